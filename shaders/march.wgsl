@@ -1,0 +1,134 @@
+// One ray, from the camera to a colour. Twin of src/cpu/march.rs.
+
+@group(1) @binding(0) var radiance_volume: texture_3d<f32>;
+@group(1) @binding(1) var flux_volume: texture_3d<f32>;
+@group(2) @binding(0) var<uniform> rays: Rays;
+@group(2) @binding(1) var light_out: texture_storage_2d<rgba16float, write>;
+@group(2) @binding(2) var cloud_out: texture_storage_2d<rgba16float, write>;
+
+struct Seen {
+    light: vec4f,
+    cloud: vec4f,
+}
+
+struct Veil {
+    light: vec3f,
+    opacity: f32,
+    moment: f32,
+}
+
+fn veil_add(veil: Veil, light: vec3f, opacity: f32, distance: f32) -> Veil {
+    return Veil(veil.light + light, veil.opacity + opacity, veil.moment + opacity * HAZE_DISTANCE / (distance + HAZE_DISTANCE));
+}
+
+fn veil_distance(veil: Veil) -> f32 {
+    return HAZE_DISTANCE * max((veil.opacity + 1e-20) / (veil.moment + 1e-20) - 1.0, 0.0);
+}
+
+fn present(t: f32) -> f32 {
+    return 1.0 - smoothstep(0.6 * lighting.range, lighting.range, t);
+}
+
+fn march(pixel: vec2f, dither: vec3f) -> Seen {
+    let sight = sightline(rays.lens, pixel);
+    var track = track_new(sight.origin, sight.direction, lighting.curved != 0u);
+    var in_view = sight.in_view;
+    if rays.shows == PASS_SHADOW {
+        in_view = in_view && track_ground(track) < FAR;
+        let on_ground = track_point(track, track_ground(track)) * vec3f(1.0, 0.0, 1.0);
+        track = track_new(on_ground, lighting.lights[0].direction, lighting.curved != 0u);
+    }
+    if !in_view {
+        return Seen(vec4f(0.0), vec4f(0.0, 0.0, 1.0, 0.0));
+    }
+    let is_lit = rays.shows <= PASS_CLOUDS;
+    let ground = track_ground(track);
+    let reach = min(ground, lighting.range);
+    let shader = Shader(track.direction, angle_between(track.direction, lighting.lights[0].direction));
+
+    let walk = walker_walk(Walker(rays.lens, track, rays.growth, dither.xy), reach);
+    let points = walk_points(walk);
+    var transmittance = walk_transmittance(walk);
+
+    var volumes = Veil(vec3f(0.0), 0.0, 0.0);
+    var sheets = volumes;
+    var weights = points.weights;
+    var past_sheets = 1.0;
+    let count = medium.sheet_count;
+    for (var visit = 0u; visit < 2u * count;) {
+        var index = 0u;
+        var t = FAR;
+        for (; visit < 2u * count && (t >= FAR || t > reach); visit++) {
+            let rising = visit >= count;
+            index = medium.volume_count + select(count - 1u - visit, visit - count, rising);
+            t = track_passes(track, medium.clouds[index].base, rising);
+        }
+        if t >= FAR || t > reach {
+            break;
+        }
+        let cloud = medium.clouds[index];
+        let point = track_point(track, t);
+        let climb = track_climb(track, t);
+        let slant = 1.0 / max(abs(climb), 1e-5);
+        let depth = sheet_at(cloud, point.xz, footprint_at(rays.lens, t) * pow(slant, 0.75));
+        let opacity = 1.0 - exp(-depth * cloud.thinning * slant);
+        let in_front = points.distances < vec4f(t);
+        let visible = past_sheets * present(t) * max(1.0 - dot(select(vec4f(0.0), points.weights, in_front), vec4f(1.0)), 0.0);
+        var light = vec3f(0.0);
+        if is_lit && opacity * visible > 0.0 {
+            light = sheet_light(shader, cloud, point, depth * cloud.thinning, climb, dither.z);
+        }
+        sheets = veil_add(sheets, light * visible, opacity * visible, t);
+        past_sheets *= 1.0 - opacity * present(t);
+        weights = select(weights * (1.0 - opacity * present(t)), weights, in_front);
+        transmittance *= exp(-depth * slant);
+    }
+    for (var point = 0u; point < 4u && points.weights[point] > 0.0; point++) {
+        let t = points.distances[point];
+        let weight = weights[point] * present(t);
+        var light = vec3f(0.0);
+        if is_lit {
+            let depth = min(walk.marks[point], walk.depth);
+            let blend = fract(dither.z + 0.25 * f32(point));
+            light = cloud_light(shader, track_point(track, t), walk.clouds[point], depth, t, footprint_at(rays.lens, t), blend);
+        }
+        volumes = veil_add(volumes, light * weight, weight, t);
+    }
+
+    let opacity = volumes.opacity + sheets.opacity;
+    let stops = vec2f(veil_distance(volumes), veil_distance(sheets));
+    let moment = dot(stops, vec2f(volumes.opacity, sheets.opacity));
+    let cloud = vec4f(min(moment, 6e7) / 1000.0, opacity, transmittance, min(ground, 6e7) / 1000.0);
+    if !is_lit {
+        return Seen(vec4f(0.0), cloud);
+    }
+
+    let air_track = track_new(track.origin, track.direction, true);
+    let hazes = haze(air_track, track, stops, track_ground(air_track), dither.z);
+    var light = volumes.light * hazes[0].transmittance + volumes.opacity * hazes[0].light
+        + sheets.light * hazes[1].transmittance + sheets.opacity * hazes[1].light;
+    let meets_ground = ground < FAR && (lighting.air == 0.0 || track_ground(air_track) < FAR);
+    if rays.shows == PASS_COLOR {
+        var beyond = lighting.night_sky;
+        if meets_ground && opacity < 1.0 {
+            beyond = ground_light(track_point(track, ground) * vec3f(1.0, 0.0, 1.0), dither.z);
+        }
+        light += max(1.0 - opacity, 0.0) * (hazes[2].light + hazes[2].transmittance * beyond);
+    }
+    return Seen(vec4f(min(light, vec3f(6e4)), select(transmittance, 0.0, meets_ground)), cloud);
+}
+
+@compute @workgroup_size(64)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    // Z-order keeps the rays that run together close together, whatever the hardware's width.
+    let bits = vec2u(lane, lane >> 1u);
+    let id = 8u * group.xy + ((bits & vec2u(1u)) | ((bits >> vec2u(1u)) & vec2u(2u)) | ((bits >> vec2u(2u)) & vec2u(4u)));
+    if all(id < rays.count) {
+        let ray = rays.first + id;
+        let within = ray % rays.per_side;
+        let sample = rays.sequence + within.y * rays.per_side + within.x;
+        let seen = march(rays.offset + vec2f(ray) * rays.spacing, dither(ray / rays.per_side, sample));
+        textureStore(light_out, id, seen.light);
+        textureStore(cloud_out, id, seen.cloud);
+    }
+}

@@ -1,0 +1,51 @@
+// One line through one layer, and through all the clouds. Twin of src/probe.rs.
+
+@group(1) @binding(0) var<uniform> question: Question;
+@group(1) @binding(1) var<storage, read_write> answer: Answer;
+
+fn transmittance_along(track: Track, length: f32) -> f32 {
+    let reach = min(min(length, track_ground(track)), lighting.range);
+    var depth = 0.0;
+    for (var visit = 0u; visit < 2u * medium.sheet_count; visit++) {
+        let cloud = medium.clouds[medium.volume_count + visit / 2u];
+        let t = track_passes(track, cloud.base, visit % 2u == 0u);
+        if t <= reach {
+            depth += sheet_at(cloud, track_point(track, t).xz, 0.0) / max(abs(track_climb(track, t)), 1e-5);
+        }
+    }
+    return walk_transmittance(walker_walk(Walker(Lens(), track, PROBE_GROWTH, vec2f(0.5)), reach)) * exp(-depth);
+}
+
+fn hit_layer(track: Track) -> f32 {
+    let base = question.cloud.base;
+    if track.bend > 0.0 {
+        let first = min(track_passes(track, base, false), track_passes(track, base, true));
+        return select(MISS, first, first < FAR && first <= question.length);
+    }
+    if question.length < FAR {
+        return segment_hit_plane(Segment(question.origin, question.end), horizontal_plane(base));
+    }
+    return ray_hit_plane(Ray(track.origin, track.direction), horizontal_plane(base));
+}
+
+@compute @workgroup_size(1)
+fn main() {
+    let cloud = question.cloud;
+    let track = track_new(question.origin, question.direction, lighting.curved != 0u);
+    answer.transmittance = transmittance_along(track, question.length);
+    answer.t = hit_layer(track);
+    let reached = question.origin + question.direction * answer.t;
+    let point = vec3f(reached.x, cloud.base, reached.z);
+
+    var outline = Polygon(array<vec3f, MAX_VERTICES>(), question.vertex_count, horizontal_plane(cloud.base));
+    for (var vertex = 0u; vertex < outline.count; vertex++) {
+        outline.vertices[vertex] = question.vertices[vertex].xyz;
+    }
+    answer.inside_region = u32(outline.count == 0u || polygon_contains(&outline, point));
+    answer.noise = sheet_noise(cloud, point.xz, 0.0);
+    if cloud.form >= FORM_PERLIN {
+        answer.density = sheet_depth(cloud, point.xz, answer.noise);
+    } else {
+        answer.density = shape_density(cloud_shape(cloud, point, Sight(vec3f(1.0), 0.0, 0.0)));
+    }
+}

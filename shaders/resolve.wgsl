@@ -1,0 +1,59 @@
+// Moves the image so far to where it is now, and adds this frame's rays to it.
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+@group(0) @binding(1) var clamped: sampler;
+@group(0) @binding(2) var ray_light: texture_2d<f32>;
+@group(0) @binding(3) var ray_low: texture_2d<f32>;
+@group(0) @binding(4) var ray_high: texture_2d<f32>;
+@group(0) @binding(5) var ray_motion: texture_2d<f32>;
+@group(0) @binding(6) var history_light: texture_2d<f32>;
+@group(0) @binding(7) var history_weight: texture_2d<f32>;
+
+struct Resolved {
+    @location(0) light: vec4f,
+    @location(1) weight: f32,
+}
+
+// Catmull-Rom without its corners, in five filtered taps. Bilinear filtering would blur more with every frame.
+fn sharp_history(pixel: vec2f, size: vec2f) -> vec4f {
+    let centre = floor(pixel - 0.5) + 0.5;
+    let f = pixel - centre;
+    let before = -0.5 * f * (1.0 - f) * (1.0 - f);
+    let after = -0.5 * f * f * (1.0 - f);
+    let middle = 1.0 - before - after;
+    let uv = (centre + f * (0.5 + f * (2.0 - 1.5 * f)) / middle) / size;
+    let low = (centre - 1.0) / size;
+    let high = (centre + 2.0) / size;
+    let sides = vec4f(before * middle.yx, after * middle.yx);
+    let sum = textureSampleLevel(history_light, clamped, uv, 0.0) * middle.x * middle.y
+        + textureSampleLevel(history_light, clamped, vec2f(low.x, uv.y), 0.0) * sides.x
+        + textureSampleLevel(history_light, clamped, vec2f(uv.x, low.y), 0.0) * sides.y
+        + textureSampleLevel(history_light, clamped, vec2f(high.x, uv.y), 0.0) * sides.z
+        + textureSampleLevel(history_light, clamped, vec2f(uv.x, high.y), 0.0) * sides.w;
+    return sum / (middle.x * middle.y + dot(sides, vec4f(1.0)));
+}
+
+@fragment
+fn main(screen: Screen) -> Resolved {
+    let pixel = screen.pixel.xy;
+    let size = vec2f(frame.rays.lens.width, frame.rays.lens.height);
+    let count = vec2f(frame.rays.count);
+    let among_rays = (pixel - frame.rays.offset) / frame.rays.spacing;
+    let uv = (among_rays + 0.5) / count;
+    let nearest = clamp(round(among_rays), vec2f(0.0), count - 1.0);
+    let apart = (among_rays - nearest) * frame.rays.spacing;
+
+    let previous = pixel + textureSampleLevel(ray_motion, clamped, uv, 0.0).xy;
+    let on_screen = all(previous > vec2f(0.0)) && all(previous < size);
+    let kept = min(textureLoad(history_weight, vec2u(clamp(previous, vec2f(0.0), size - 1.0)), 0).x, frame.history_limit) * f32(on_screen);
+    let history = sharp_history(previous, size);
+    let held = clamp(history, textureLoad(ray_low, vec2u(nearest), 0), textureLoad(ray_high, vec2u(nearest), 0));
+
+    // A pixel with little history takes rays from further off; one with enough takes only its own.
+    let close = exp2(-dot(apart, apart) * mix(4.0, mix(0.6, 2.2, saturate(kept)), frame.moving));
+    let filler = 0.06 * saturate(1.0 - 3.0 * kept);
+    let weight = kept + close + filler;
+    let soft = textureSampleLevel(ray_light, clamped, uv, 0.0);
+    let light = mix(history, held, frame.moving) * kept + textureLoad(ray_light, vec2u(nearest), 0) * close + soft * filler;
+    return Resolved(clamp(light / weight, vec4f(0.0), vec4f(6e4)), weight);
+}

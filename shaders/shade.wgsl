@@ -1,0 +1,136 @@
+// The light that a point of cloud, a sheet, the ground and the air give off. Twin of src/cpu/shade.rs.
+
+struct Shader {
+    direction: vec3f,
+    angle: f32,
+}
+
+struct Shade {
+    sun: f32,
+    ambient: vec3f,
+    among: f32,
+}
+
+fn radiance_at(uvw: vec3f) -> vec4f {
+    return textureSampleLevel(radiance_volume, clamped, uvw, 0.0);
+}
+
+fn flux_at(uvw: vec3f) -> vec4f {
+    return textureSampleLevel(flux_volume, clamped, uvw, 0.0);
+}
+
+fn exit_toward_light(base: f32, thickness: f32, point: vec3f) -> f32 {
+    let to_light = lighting.lights[0].direction;
+    return max(select(point.y - base, base + thickness - point.y, to_light.y > 0.0), 0.0) / max(abs(to_light.y), 1e-5);
+}
+
+fn depth_to_light(point: vec3f, clouds: u32, longest: f32, taps: u32, footprint: f32, blend: f32) -> f32 {
+    let to_light = lighting.lights[0].direction;
+    let leader = (clouds >> 16u) % MAX_CLOUDS;
+    let leader_exit = exit_toward_light(medium.clouds[leader].base, medium.clouds[leader].thickness, point);
+    let reach = min(longest, leader_exit);
+    let sight = Sight(vec3f(1.0), footprint, 0.0);
+    var depth = 0.0;
+    for (var rest = clouds & 0xffffu; rest != 0u; rest &= rest - 1u) {
+        let cloud = medium.clouds[firstTrailingBit(rest)];
+        let end = min(reach, exit_toward_light(cloud.base, cloud.thickness, point));
+        var start = 0.0;
+        var before = Shape(0.0, 0.0, 0.0);
+        for (var tap = 0u; tap <= taps; tap++) {
+            let share = f32(tap) / f32(taps);
+            let t = end * share * share;
+            let shape = cloud_shape(cloud, point + to_light * t, sight);
+            depth += 0.5 * (before.extinction + shape.extinction) * cloud.thinning * (t - start) * mean_ramp(before.depth, shape.depth);
+            start = t;
+            before = shape;
+        }
+    }
+    let end = point + to_light * reach;
+    let level = level_at(end.y) + select(0.0, select(0.5, -0.5, to_light.y < 0.0), reach == leader_exit);
+    return depth + flux_at(light_locate(end.xz, level, blend)).w;
+}
+
+fn cloud_light(shader: Shader, point: vec3f, clouds: u32, depth: f32, distance: f32, footprint: f32, blend: f32) -> vec3f {
+    let cloud = medium.clouds[(clouds >> 16u) % MAX_CLOUDS];
+    let reach = clamp(0.06 * distance, 2.5 * grid.finest_cell, 25.0 * grid.finest_cell);
+    let to_sun = depth_to_light(point, clouds, reach, 3u, footprint, blend);
+    let direct = key_light(point) * exp(-to_sun) * direct_phase(cloud, shader.angle, to_sun + depth);
+
+    let uvw = light_locate(point.xz, level_at(point.y), blend);
+    let mean = radiance_at(uvw).rgb;
+    let flux = flux_at(uvw);
+    let leaning = 1.0 - cloud.thin_anisotropy * dot(flux.xyz, shader.direction) / (dot(mean, LUMA) + 1e-6);
+    let relief = clamp((RELIEF + flux.w) / (RELIEF + to_sun), 0.5, 2.0);
+    return cloud.thin_albedo * (direct + mean * max(leaning, 0.0) * relief);
+}
+
+fn stream(point: vec3f, level: f32, way: f32, blend: f32) -> vec4f {
+    let uvw = light_locate(point.xz, level, blend);
+    let mean = radiance_at(uvw).rgb;
+    let flux = flux_at(uvw);
+    return vec4f(mean * max(1.0 + way * flux.y / (1.5 * dot(mean, LUMA) + 1e-6), 0.0), flux.w);
+}
+
+// The mean direct and diffuse source at four depths from a slab's sunlit side, for a unit sun.
+fn slab_sources(from_sun: vec4f, toward: f32, sine: f32, net: f32, g: f32) -> vec2f {
+    let lit = exp(-from_sun / sine);
+    let mean = 0.5 * (sine - net) - 0.75 * (1.0 - g) * net * from_sun + 0.75 * sine * sine * (1.0 - lit);
+    let diffuse = max(mean + 0.75 * g * (net - sine * lit) * toward, vec4f(0.0)) / PI;
+    return vec2f(dot(lit, vec4f(0.25)), dot(diffuse, vec4f(0.25)));
+}
+
+fn sheet_light(shader: Shader, cloud: Cloud, point: vec3f, depth: f32, climb: f32, blend: f32) -> vec3f {
+    let below = stream(point, level_at(cloud.base) - 0.5, 1.0, blend);
+    let above = stream(point, level_at(cloud.base + SHEET_THICKNESS) + 0.5, -1.0, blend);
+    let near = select(above.rgb, below.rgb, climb > 0.0);
+    let far = select(below.rgb, above.rgb, climb > 0.0);
+    let sun_sine = lighting.lights[0].direction.y;
+    let sine = min(length(vec2f(sun_sine, SHEET_ROUGHNESS)), 1.0);
+    let sun_above = smoothstep(-SHEET_ROUGHNESS, SHEET_ROUGHNESS, sun_sine);
+    let sun_behind = select(1.0 - sun_above, sun_above, climb > 0.0);
+    let view = max(abs(climb), 1e-5);
+    let g = cloud.thin_anisotropy;
+    let opacity = 1.0 - exp(-depth / view);
+    let resistance = 0.75 * (1.0 - g);
+
+    let unlit = exp(-depth / sine);
+    let net = sine * (1.0 + unlit + 1.5 * sine * (1.0 - unlit)) / (2.0 + 2.0 * resistance * depth);
+    let seen = clamp(-view * log(1.0 - vec4f(0.125, 0.375, 0.625, 0.875) * opacity), vec4f(0.0), vec4f(depth));
+    let mean_depth = dot(seen, vec4f(0.25));
+    let sources = mix(slab_sources(seen, -view, sine, net, g), slab_sources(depth - seen, view, sine, net, g), sun_behind);
+    let crossed = mix(mean_depth, depth - mean_depth, sun_behind) / sine + mean_depth / view;
+    let shaded = mix(below.w, above.w, smoothstep(-0.01, 0.01, sun_sine));
+    let sun = key_light(point) * exp(-shaded);
+    let ambient = mix(near, far, (0.5 + resistance * mean_depth + 0.75 * g * view) / (1.0 + resistance * depth));
+    let kept = pow(max(cloud.thin_albedo, 1e-6), 1.0 + depth);
+    let scattered = sun * (sources.x * direct_phase(cloud, shader.angle, crossed + shaded) + sources.y * kept);
+    return opacity * cloud.thin_albedo * (scattered + max(ambient, vec3f(0.0)));
+}
+
+fn lifted(point: vec3f, altitude: f32) -> vec3f {
+    let to_light = lighting.lights[0].direction;
+    return point + to_light * min(max(altitude - point.y, 0.0) / max(to_light.y, 1e-5), lighting.shadow_reach);
+}
+
+fn ground_light(point: vec3f, blend: f32) -> vec3f {
+    let deck = medium.decks[0];
+    let entry = lifted(point, grid.bottom);
+    var to_sun = 0.0;
+    if deck.members != 0u && deck.base == grid.bottom && entry.y + 1.0 > grid.bottom {
+        to_sun = depth_to_light(entry, deck.members | (firstTrailingBit(deck.members) << 16u), 2000.0, 7u, FAR, blend);
+    } else {
+        to_sun = stream(entry, level_at(entry.y) + 0.5, -1.0, blend).w * 2.0;
+    }
+    let direct = key_light(point) * exp(-to_sun) * max(dot(lighting.lights[0].direction, local_up(point)), 0.0);
+    return lighting.ground_albedo * (direct / PI + stream(point, 0.0, -1.0, blend).rgb);
+}
+
+fn air_shade(point: vec3f, blend: f32) -> Shade {
+    let among = saturate(2.0 - point.y / max(grid.top, 1.0)) * saturate(grid.top / 100.0);
+    let entry = lifted(point, grid.bottom);
+    let level = level_at(point.y);
+    let entry_level = max(level, level_at(grid.bottom) + 0.5);
+    let sun = radiance_at(light_locate(entry.xz, entry_level, blend)).w;
+    let ambient = radiance_at(light_locate(point.xz, level, blend)).rgb;
+    return Shade(select(1.0, sun, point.y < grid.top && entry.y + 1.0 > grid.bottom), ambient, among);
+}

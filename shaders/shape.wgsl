@@ -1,0 +1,136 @@
+// The density of volume layers. Twin of src/medium/shape.rs.
+
+struct Shape {
+    depth: f32,
+    extinction: f32,
+    clearance: f32,
+}
+
+struct Sight {
+    pace: vec3f,
+    footprint: f32,
+    blur: f32,
+}
+
+struct Weather {
+    climate: vec4f,
+    weather: vec4f,
+}
+
+struct DeckShape {
+    shape: Shape,
+    leader: u32,
+}
+
+fn shape_density(shape: Shape) -> f32 {
+    return shape.extinction * saturate(shape.depth);
+}
+
+fn sight_along(direction: vec3f, climb: f32, footprint: f32) -> Sight {
+    return Sight(vec3f(length(direction.xz), max(climb, 0.0), max(-climb, 0.0)) + 0.002, footprint, 0.0);
+}
+
+fn mean_ramp(start: f32, end: f32) -> f32 {
+    let a = saturate(start);
+    let b = saturate(end);
+    let sloped = (0.5 * (b * b - a * a) + max(end, 1.0) - max(start, 1.0)) / (end - start);
+    return select(sloped, 0.5 * (a + b), abs(end - start) < 1e-3);
+}
+
+fn pattern_at(cloud: Cloud, place: vec2f) -> vec2f {
+    return cloud.pattern_from_world.xy * place.x + cloud.pattern_from_world.zw * place.y;
+}
+
+fn weather_at(cloud: Cloud, pattern: vec2f) -> Weather {
+    let climate = textureSampleLevel(climate_pattern, tiled, pattern * CLIMATE_RATIO + cloud.climate_offset, 0.0);
+    let uv = pattern + cloud.weather_offset + climate.xy * CLIMATE_WARP;
+    return Weather(climate, textureSampleLevel(weather_pattern, tiled, uv, 0.0));
+}
+
+fn genus_shape(cloud: Cloud, point: vec3f, room: f32, sight: Sight) -> Shape {
+    let rise = point.y - cloud.base;
+    let height = rise / cloud.thickness;
+    let here = weather_at(cloud, pattern_at(cloud, point.xz - cloud.lean * rise));
+    let cover = dot(here.weather, cloud.weights) + here.climate.z * cloud.clump - cloud.threshold;
+    let thin = 1.0 - saturate(0.5 + dot(here.weather, cloud.lumps) + 0.3 * here.climate.w);
+    let anvil = smoothstep(ANVIL.x, ANVIL.y, height) * cloud.taper.w;
+    let side = min(min(cover, room) - height * (cloud.taper.x + height * cloud.taper.y) + anvil, room);
+    let top = cloud.thickness * (1.0 - cloud.relief.y * thin) - rise;
+    let side_rate = dot(cloud.side_slope, sight.pace);
+    let top_rate = cloud.top_slope * (sight.pace.x + length(cloud.lean) * (sight.pace.y + sight.pace.z)) + sight.pace.z;
+    let clearance = max(-side / side_rate, -top / top_rate);
+    if min(side, top) < -cloud.billow_depth - sight.blur {
+        return Shape((min(side, top) - cloud.billow_depth) / cloud.edge.x, cloud.extinction, clearance);
+    }
+
+    let place = point * cloud.billow_frequency;
+    let billow = textureSampleLevel(billow_pattern, tiled, place + cloud.billow_offset, 0.0).x;
+    let fine = textureSampleLevel(billow_pattern, tiled, place.zxy * DETAIL_RATIO + cloud.detail_offset, 0.0).x - cloud.billow_mean;
+    let upper = saturate(height * 4.0);
+    let seen = saturate(1.5 - sight.footprint * cloud.billow_frequency.x * DETAIL_RATIO * 8.0);
+    let wisp = mix(cloud.wisps.x, cloud.wisps.y, upper);
+    let detail = max(0.5 + fine * seen * mix(1.0, -1.6, wisp), 0.0) * DETAIL_DEPTH * cloud.billow_depth;
+    let bulk = min(side, top) - billow * cloud.billow_depth;
+    let low = 1.0 - saturate(height * 7.0);
+    let ground_floor = rise - cloud.relief.x * (cloud.thickness * thin + 2.0 * (billow * cloud.billow_depth + 3.0 * detail));
+    let inside = min(bulk - cloud.taper.z * low * low - detail, ground_floor * 1.5);
+    return Shape(
+        (inside + 0.5 * sight.blur) / (mix(cloud.edge.x, cloud.edge.y, upper) + sight.blur),
+        cloud.extinction * mix(cloud.base_water, 1.0, saturate(height * 2.5)),
+        max(clearance, -bulk / (max(side_rate, top_rate) + cloud.billow_slope)),
+    );
+}
+
+fn mask_room(cloud: Cloud, place: vec2f) -> f32 {
+    if cloud.mask == NO_MASK {
+        return FAR;
+    }
+    let offset = place - cloud.mask_bounds.xy;
+    let half = cloud.mask_bounds.zw;
+    let beyond = max(abs(offset.x) - half.x, abs(offset.y) - half.y);
+    let room = textureSampleLevel(masks, clamped, 0.5 + 0.5 * offset / half, cloud.mask, 0.0).x * max(half.x, half.y);
+    return select(room, -beyond, beyond > 0.0);
+}
+
+fn cloud_shape(cloud: Cloud, point: vec3f, sight: Sight) -> Shape {
+    let room = mask_room(cloud, point.xz);
+    if cloud.form == FORM_GENUS {
+        return genus_shape(cloud, point, room, sight);
+    }
+    var shape = Shape(min(room / cloud.edge.x, 1.0), cloud.extinction, -room);
+    if cloud.form == FORM_GRID {
+        let within = (point - cloud.grid_corner) / cloud.grid_size;
+        let outside = (abs(within - 0.5) - 0.5) * cloud.grid_size;
+        let beyond = max(outside.x, outside.z);
+        if beyond > 0.0 {
+            return Shape(-1.0, 0.0, beyond);
+        }
+        shape.extinction *= textureSampleLevel(grids, clamped, cloud.atlas_corner + within * cloud.atlas_size, 0.0).x;
+    }
+    return shape;
+}
+
+fn deck_shape(members: u32, point: vec3f, sight: Sight) -> DeckShape {
+    var sum = DeckShape(Shape(-FAR, 0.0, FAR), 0u);
+    var total = 0.0;
+    var lead = -FAR;
+    for (var rest = members; rest != 0u; rest &= rest - 1u) {
+        let index = firstTrailingBit(rest);
+        let cloud = medium.clouds[index];
+        var shape = cloud_shape(cloud, point, sight);
+        shape.extinction *= cloud.thinning;
+        total += shape_density(shape);
+        let claim = shape_density(shape) + min(shape.depth, 0.0);
+        if claim > lead {
+            lead = claim;
+            sum.leader = index;
+            sum.shape.extinction = shape.extinction;
+        }
+        sum.shape.depth = max(sum.shape.depth, shape.depth);
+        sum.shape.clearance = min(sum.shape.clearance, shape.clearance);
+    }
+    if sum.shape.depth > 1e-3 {
+        sum.shape.extinction = total / saturate(sum.shape.depth);
+    }
+    return sum;
+}

@@ -1,0 +1,45 @@
+// For each new ray: the range of colours round it, and how far its part of the image has moved.
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+@group(0) @binding(1) var ray_light: texture_2d<f32>;
+@group(0) @binding(2) var ray_cloud: texture_2d<f32>;
+@group(0) @binding(3) var low_out: texture_storage_2d<rgba16float, write>;
+@group(0) @binding(4) var high_out: texture_storage_2d<rgba16float, write>;
+@group(0) @binding(5) var motion_out: texture_storage_2d<rgba16float, write>;
+
+@compute @workgroup_size(8, 8)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let rays = frame.rays;
+    if any(id.xy >= rays.count) {
+        return;
+    }
+    var low = vec4f(6e4);
+    var high = vec4f(0.0);
+    // Nearness, one over the distance, is what parallax follows. Opaque cloud outweighs veils and the ground.
+    var nearness = 0.0;
+    var weight = 0.0;
+    for (var index = 0; index < 9; index++) {
+        let offset = vec2i(index % 3, index / 3) - 1;
+        let at = clamp(vec2i(id.xy) + offset, vec2i(0), vec2i(rays.count) - 1);
+        let light = textureLoad(ray_light, at, 0);
+        low = min(low, light);
+        high = max(high, light);
+        let cloud = textureLoad(ray_cloud, at, 0);
+        let shares = vec2f(cloud.y * cloud.y, 0.002) * select(1.0, 4.0, index == 4);
+        nearness += dot(shares, vec2f(cloud.y, 1.0) / max(1000.0 * cloud.xw, vec2f(cloud.y, 1.0) * 5.0 + 1e-6));
+        weight += shares.x + shares.y;
+    }
+
+    let pixel = rays.offset + vec2f(id.xy) * rays.spacing;
+    let size = vec2f(rays.lens.width, rays.lens.height);
+    let sight = sightline(rays.lens, pixel);
+    let inverse = max(nearness / weight, 1e-7);
+    let seen = frame.previous_from_now * vec4f(sight.direction + sight.origin * inverse, inverse);
+    let previous = (seen.xy / seen.w * vec2f(0.5, -0.5) + 0.5) * size;
+    // A zero matrix stands for no motion; behind the last frame's camera is far off its screen.
+    let motion = select(vec2f(select(0.0, 3e4, seen.w < 0.0)), clamp(previous - pixel, vec2f(-3e4), vec2f(3e4)), seen.w > 0.0);
+    let slack = 0.1 * (high - low);
+    textureStore(low_out, id.xy, max(low - slack, vec4f(0.0)));
+    textureStore(high_out, id.xy, min(high + slack, vec4f(6e4)));
+    textureStore(motion_out, id.xy, vec4f(motion, 0.0, 0.0));
+}

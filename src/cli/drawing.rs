@@ -1,0 +1,81 @@
+//! Drawing stills with any of the three renderers, with a progress bar and a clean stop on Ctrl-C.
+
+use cloudmarch::{Error, Gpu, Picture, Renderer, Result, Scene, Sky, Still};
+use indicatif::{ProgressBar, ProgressStyle};
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+const BAR_STEPS: u64 = 100_000;
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Method {
+    /// The shaders
+    Gpu,
+    /// The same model in plain Rust
+    Cpu,
+    /// The path tracer
+    Trace,
+}
+
+/// The progress of a job of several pictures.
+pub struct Job {
+    bar: ProgressBar,
+    done: u32,
+}
+
+impl Job {
+    pub fn new(pictures: u32) -> Self {
+        // If no handler can be set, Ctrl-C still stops the program; files are only ever renamed into place.
+        let _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed));
+        let style = ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left").unwrap_or_else(|_| ProgressStyle::default_bar());
+        let bar = ProgressBar::new(BAR_STEPS * u64::from(pictures)).with_style(style);
+        Self { bar: bar.with_finish(indicatif::ProgressFinish::AndClear), done: 0 }
+    }
+
+    fn report(&self, share: f32) -> ControlFlow<()> {
+        self.bar.set_position(((f64::from(self.done) + f64::from(share)) * BAR_STEPS as f64) as u64);
+        if INTERRUPTED.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}
+
+pub struct Painter {
+    method: Method,
+    pub sky: Sky,
+    gpu: Option<(Gpu, Renderer)>,
+}
+
+impl Painter {
+    /// With no method named: the GPU, or the CPU if there is no adapter.
+    pub fn new(method: Option<Method>, scene: &Scene) -> Result<Self> {
+        let sky = Sky::new(scene)?;
+        let gpu = match method.is_none_or(|method| method == Method::Gpu).then(Gpu::new) {
+            Some(Err(error @ Error::NoAdapter)) if method.is_none() => {
+                eprintln!("cloudmarch: drawing on the CPU, since {error}");
+                None
+            }
+            Some(gpu) => {
+                let gpu = gpu?;
+                let renderer = Renderer::with_sky(&gpu.device, &gpu.queue, sky.clone())?;
+                Some((gpu, renderer))
+            }
+            None => None,
+        };
+        Ok(Self { method: method.unwrap_or(Method::Cpu), sky, gpu })
+    }
+
+    pub fn paint(&mut self, scene: &Scene, still: &Still, job: &mut Job) -> Result<Picture> {
+        let progress = &mut |share| job.report(share);
+        let picture = if let Some((gpu, renderer)) = &mut self.gpu {
+            renderer.set_scene(scene)?;
+            let picture = renderer.still(still, progress);
+            gpu.check().and(picture)
+        } else {
+            self.sky.update(scene)?;
+            let render = if self.method == Method::Trace { cloudmarch::trace::render } else { cloudmarch::cpu::render };
+            render(&self.sky, still, progress)
+        };
+        job.done += 1;
+        picture
+    }
+}

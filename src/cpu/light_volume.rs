@@ -1,0 +1,171 @@
+//! Multiple scattering. Twin of `shaders/light_relax.wgsl` and `light_store.wgsl`.
+//!
+//! Each cell carries eight diagonal streams. At a face a stream passes on or is mirrored, by the Eddington
+//! two-stream transmittance of the cloud between the two centres. That conserves energy, streams freely through
+//! clear air, and is the diffusion limit however thick the cells are. A sweep solves each column exactly, given
+//! its neighbours, in red-black order.
+//!
+//! The four streams that go up, and the four that go down, are held as modes: their mean, and their leanings east,
+//! south, and both. Values are flux over pi.
+
+use super::light_cells::{Sources, cell_depths, cell_sources};
+use crate::Sky;
+use crate::light_grid::{CASCADES, COLUMNS, LEVELS, LightGrid, SWEEPS};
+use crate::maths::LUMA;
+use crate::texture::Texture;
+use glam::{UVec2, UVec3, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
+use rayon::prelude::*;
+use std::f32::consts::PI;
+
+/// Up, then down, for red, green and blue.
+type Streams = [[Vec4; 2]; 3];
+type Column<T> = [T; LEVELS as usize];
+
+pub struct LightVolume {
+    pub grid: LightGrid,
+    /// Mean diffuse radiance, and the key light's transmittance.
+    pub radiance: Texture<Vec4>,
+    /// Three times the diffuse luminance's first moment, and the optical depth to the key light.
+    pub flux: Texture<Vec4>,
+}
+
+fn columns() -> impl IndexedParallelIterator<Item = UVec2> {
+    (0..COLUMNS * COLUMNS).into_par_iter().map(|index| UVec2::new(index % COLUMNS, index / COLUMNS))
+}
+
+fn column_of<T>(at: UVec2, cell: impl Fn(UVec3) -> T) -> Column<T> {
+    std::array::from_fn(|level| cell(at.extend(level as u32)))
+}
+
+/// What comes in sideways from the west, east, north and south, and the part of the mirrored light that the
+/// diagonal does not take.
+fn inflow(own: Vec4, [west, east, north, south]: [Vec4; 4], passed: Vec4) -> Vec4 {
+    let (from_west, from_east) = (passed.x * (west.xz() + west.yw()), passed.y * (east.xz() - east.yw()));
+    let (from_north, from_south) = (passed.z * (north.xy() + north.zw()), passed.w * (south.xy() - south.zw()));
+    let along_x = Vec4::from((from_west + from_east, from_west - from_east)).xzyw();
+    let along_z = Vec4::from((from_north + from_south, from_north - from_south));
+    let skew_x = (passed.x - passed.y) * own.yxwz() * Vec4::new(1.0, -1.0, 1.0, -1.0);
+    let skew_z = (passed.z - passed.w) * own.zwxy() * Vec4::new(1.0, 1.0, -1.0, -1.0);
+    0.5 * (along_x + along_z + skew_x + skew_z)
+}
+
+struct Solver<'a> {
+    sky: &'a Sky,
+    grid: &'a LightGrid,
+    cascade: u32,
+    sources: Vec<Column<Sources>>,
+    streams: Vec<Column<Streams>>,
+}
+
+impl Solver<'_> {
+    /// One column's streams. `coupling` is 1, or 0 to ignore its neighbours.
+    fn relax(&self, at: UVec2, coupling: f32) -> Column<Streams> {
+        let index = |at: UVec2| (at.y * COLUMNS + at.x) as usize;
+        let (before, after) = (at.saturating_sub(UVec2::ONE), (at + 1).min(UVec2::splat(COLUMNS - 1)));
+        let beside = [at.with_x(before.x), at.with_x(after.x), at.with_y(before.y), at.with_y(after.y)].map(|at| &self.streams[index(at)]);
+        let (sources, mut streams) = (&self.sources[index(at)], self.streams[index(at)]);
+        let (cascade, lighting) = (&self.grid.building[self.cascade as usize], &self.sky.lighting);
+        let (travel, albedo) = (-lighting.to_key(), lighting.ground_albedo);
+
+        // Going up: the light entering each cell from below is `mirror * down + entering`.
+        let ground = cascade.centre(at.extend(0), &self.grid.levels[0]).with_y(0.0);
+        let sunlit = lighting.key_light(&self.sky.air, ground) * (-sources[0].light.w).exp() * (-travel.y).max(0.0) / PI;
+        let grey = albedo.min_element();
+        let mut mirror = Vec4::X * grey;
+        let mut entering = [0, 1, 2].map(|colour| Vec4::X * (albedo[colour] * sunlit[colour] + (albedo[colour] - grey) * streams[0][colour][1].x));
+        let mut links = [(Vec4::ZERO, Vec4::ZERO); LEVELS as usize];
+        for (level, source) in sources.iter().enumerate() {
+            let aspect = coupling * self.grid.levels[level].thickness / cascade.cell;
+            let (passed, through_top) = (1.0 / (1.0 + source.faces), 1.0 / (1.0 + source.closure.x));
+            let mean = 0.5 * Vec2::new(passed.x + passed.y, passed.z + passed.w);
+            let along_x = Vec4::new(mean.x, 2.0 - mean.x, mean.x, 2.0 - mean.x);
+            let along_z = Vec4::new(mean.y, mean.y, 2.0 - mean.y, 2.0 - mean.y);
+            let outflow = 1.0 + source.closure.y + aspect * (along_x + along_z);
+            let up_per_down = mirror / outflow;
+            let remainder = outflow - (1.0 - through_top) * up_per_down;
+            let lean = 1.5 * source.closure.z * travel * Vec3::new(coupling, 1.0, coupling);
+            for colour in 0..3 {
+                let [up, down] = [(0, 1.0), (1, -1.0)].map(|(way, sign)| {
+                    let sideways = inflow(streams[level][colour][way], beside.map(|column| column[level][colour][way]), passed);
+                    aspect * sideways + source.light[colour] * Vec4::new(1.0 + sign * lean.y, lean.x, lean.z, 0.0)
+                });
+                let up = (entering[colour] + up) / outflow;
+                let down = ((1.0 - through_top) * up + down) / remainder;
+                streams[level][colour] = [up, down];
+                entering[colour] = through_top * (up_per_down * down + up);
+            }
+            links[level] = (up_per_down, through_top / remainder);
+            mirror = through_top * up_per_down * links[level].1 + (1.0 - through_top);
+        }
+
+        let mut above = self.grid.skylight;
+        for (cell, (up_per_down, down_per_above)) in streams.iter_mut().zip(links).rev() {
+            for ([up, down], above) in cell.iter_mut().zip(&mut above) {
+                *down += down_per_above * *above;
+                *up += up_per_down * *down;
+                *above = *down;
+            }
+        }
+        streams
+    }
+
+    /// The outermost columns keep their first guess, and are the boundary.
+    fn sweep(&mut self) {
+        for parity in 0..2 {
+            let due = |at: &UVec2| (at.x + at.y) % 2 == parity && at.min_element() > 0 && at.max_element() < COLUMNS - 1;
+            let relaxed: Vec<_> = columns().filter(due).map(|at| (at, Box::new(self.relax(at, 1.0)))).collect();
+            relaxed.into_iter().for_each(|(at, column)| self.streams[(at.y * COLUMNS + at.x) as usize] = *column);
+        }
+    }
+}
+
+impl LightVolume {
+    pub fn new(sky: &Sky) -> Self {
+        let grid = LightGrid::new(sky);
+        let size = UVec3::new(COLUMNS, COLUMNS, LEVELS * CASCADES);
+        let cells = Texture::from_fn(size, |at| cell_depths(sky, &grid, at.z / LEVELS, at.with_z(at.z % LEVELS))).rounded();
+        let mut volume = Self { grid, radiance: Texture::zeroed(size), flux: Texture::zeroed(size) };
+        for cascade in (0..CASCADES).rev() {
+            let mut solver = Solver {
+                sky,
+                grid: &grid,
+                cascade,
+                sources: columns().map(|at| column_of(at, |cell| cell_sources(sky, &grid, &cells, cascade, cell))).collect(),
+                streams: columns().map(|at| column_of(at, |cell| volume.first_guess(cascade, cell))).collect(),
+            };
+            if cascade == CASCADES - 1 {
+                solver.streams = columns().map(|at| solver.relax(at, 0.0)).collect();
+            }
+            (0..SWEEPS[cascade as usize]).for_each(|_| solver.sweep());
+            volume.store(&solver);
+        }
+        volume
+    }
+
+    fn first_guess(&self, cascade: u32, cell: UVec3) -> Streams {
+        let Some(wider) = self.grid.drawn.get(cascade as usize + 1) else { return Streams::default() };
+        let centre = self.grid.building[cascade as usize].centre(cell, &self.grid.levels[cell.z as usize]);
+        let uvw = wider.locate(cascade + 1, centre.xz(), cell.z as f32 + 0.5);
+        let mean = self.radiance.clamped_3d(uvw).xyz();
+        let lean = self.flux.clamped_3d(uvw).xyz() / (1.5 * mean.dot(LUMA) + 1e-6);
+        mean.to_array().map(|mean| [1.0, -1.0].map(|sign| mean * Vec4::new(1.0 + sign * lean.y, lean.x, lean.z, 0.0)))
+    }
+
+    fn store(&mut self, solver: &Solver) {
+        for (column, (streams, sources)) in (0..).zip(solver.streams.iter().zip(&solver.sources)) {
+            for (level, (streams, source)) in (0..).zip(streams.iter().zip(sources)) {
+                let at = self.radiance.index(UVec3::new(column % COLUMNS, column / COLUMNS, solver.cascade * LEVELS + level));
+                let [up, down] = [0, 1].map(|way| (0..3).map(|colour| LUMA[colour] * streams[colour][way]).sum::<Vec4>());
+                let mean = Vec3::from_array(streams.map(|[up, down]| 0.5 * (up.x + down.x))).max(Vec3::ZERO);
+                self.radiance.texels[at] = mean.extend((-source.light.w).exp());
+                self.flux.texels[at] = (0.75 * Vec3::new(up.y + down.y, up.x - down.x, up.z + down.z)).extend(source.light.w);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn locate(&self, place: Vec2, level: f32, blend: f32) -> Vec3 {
+        let index = self.grid.cascade_at(place, blend);
+        self.grid.drawn[index as usize].locate(index, place, level)
+    }
+}

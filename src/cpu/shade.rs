@@ -1,0 +1,146 @@
+//! The light that a point of cloud, a sheet, the ground and the air give off. Twin of `shaders/shade.wgsl`.
+
+use super::light_volume::LightVolume;
+use crate::Sky;
+use crate::light_grid::SHEET_THICKNESS;
+use crate::maths::{LUMA, mix, saturate, smoothstep};
+use crate::medium::bits;
+use crate::medium::cloud::Cloud;
+use crate::medium::shape::{Sight, mean_ramp};
+use crate::optics::haze::Shade;
+use crate::optics::phase::direct_phase;
+use crate::track::{FAR, local_up};
+use glam::{Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
+use std::f32::consts::PI;
+
+/// A real sheet is never quite flat, so the sun meets it at no less than this sine.
+pub const SHEET_ROUGHNESS: f32 = 0.12;
+
+/// The sine at which the sun meets a sheet, and how far it counts as being above it.
+pub fn sheet_sun(to_light: Vec3) -> (f32, f32) {
+    (to_light.y.hypot(SHEET_ROUGHNESS).min(1.0), smoothstep(-SHEET_ROUGHNESS, SHEET_ROUGHNESS, to_light.y))
+}
+
+pub struct Shader<'a> {
+    pub sky: &'a Sky,
+    pub volume: &'a LightVolume,
+    pub direction: Vec3,
+    /// Between the ray and the key light.
+    pub angle: f32,
+}
+
+impl Shader<'_> {
+    /// The thinned optical depth toward the key light: `taps` steps through the clouds themselves for up to
+    /// `reach` metres, and the light volume from there on.
+    fn depth_to_light(&self, point: Vec3, clouds: u32, reach: f32, taps: u32, footprint: f32, blend: f32) -> f32 {
+        let (medium, to_light) = (&self.sky.medium, self.sky.lighting.to_key());
+        let exit = |cloud: &Cloud| {
+            let room = if to_light.y > 0.0 { cloud.top() - point.y } else { point.y - cloud.base };
+            room.max(0.0) / to_light.y.abs().max(1e-5)
+        };
+        let leader_exit = exit(&medium.data.clouds[(clouds >> 16) as usize]);
+        let (reach, sight) = (reach.min(leader_exit), Sight { footprint, ..Sight::SHARP });
+        let mut depth = 0.0;
+        for cloud in bits(clouds & 0xffff).map(|index| &medium.data.clouds[index]) {
+            let (mut start, mut before) = (0.0, medium.cloud_shape(cloud, point, sight));
+            for tap in 1..=taps {
+                let t = reach.min(exit(cloud)) * (tap as f32 / taps as f32).powi(2);
+                let shape = medium.cloud_shape(cloud, point + to_light * t, sight);
+                depth += 0.5 * (before.extinction + shape.extinction) * cloud.thinning * (t - start) * mean_ramp(before.depth, shape.depth);
+                (start, before) = (t, shape);
+            }
+        }
+        let end = point + to_light * reach;
+        // Outside the cloud, look in the cell outside it, not half-way between that and the last one within.
+        let level = self.volume.grid.level_at(end.y) + if reach == leader_exit { 0.5_f32.copysign(to_light.y) } else { 0.0 };
+        depth + self.volume.flux.clamped_3d(self.volume.locate(end.xz(), level, blend)).w
+    }
+
+    /// The radiance scattered toward the camera from a point `depth` deep along its ray and `distance` away.
+    pub fn cloud_light(&self, point: Vec3, clouds: u32, depth: f32, distance: f32, footprint: f32, blend: f32) -> Vec3 {
+        let (cloud, grid) = (&self.sky.medium.data.clouds[(clouds >> 16) as usize], &self.volume.grid);
+        let reach = (0.06 * distance).clamp(2.5 * grid.finest_cell, 25.0 * grid.finest_cell);
+        let to_sun = self.depth_to_light(point, clouds, reach, 3, footprint, blend);
+        let direct = self.sky.lighting.key_light(&self.sky.air, point) * (-to_sun).exp() * direct_phase(cloud, self.angle, to_sun + depth);
+
+        let uvw = self.volume.locate(point.xz(), grid.level_at(point.y), blend);
+        let (mean, flux) = (self.volume.radiance.clamped_3d(uvw).xyz(), self.volume.flux.clamped_3d(uvw));
+        let leaning = 1.0 - cloud.thin_anisotropy * flux.xyz().dot(self.direction) / (mean.dot(LUMA) + 1e-6);
+        // Cells cannot see a billow. Where it lies nearer the sun than its cell does, it has more diffuse light too.
+        let relief = ((RELIEF + flux.w) / (RELIEF + to_sun)).clamp(0.5, 2.0);
+        cloud.thin_albedo * (direct + mean * leaning.max(0.0) * relief)
+    }
+
+    /// The diffuse light going up (`sign` 1) or down (-1) at a level, as flux over pi, and the depth to the sun.
+    fn stream(&self, point: Vec3, level: f32, sign: f32, blend: f32) -> Vec4 {
+        let uvw = self.volume.locate(point.xz(), level, blend);
+        let (mean, flux) = (self.volume.radiance.clamped_3d(uvw).xyz(), self.volume.flux.clamped_3d(uvw));
+        (mean * (1.0 + sign * flux.y / (1.5 * mean.dot(LUMA) + 1e-6)).max(0.0)).extend(flux.w)
+    }
+
+    /// The radiance of a sheet of thinned optical depth `depth`, by Eddington's closed form for a slab.
+    pub fn sheet_light(&self, cloud: &Cloud, point: Vec3, depth: f32, climb: f32, blend: f32) -> Vec3 {
+        let grid = &self.volume.grid;
+        let below = self.stream(point, grid.level_at(cloud.base) - 0.5, 1.0, blend);
+        let above = self.stream(point, grid.level_at(cloud.base + SHEET_THICKNESS) + 0.5, -1.0, blend);
+        let (near, far) = if climb > 0.0 { (below.xyz(), above.xyz()) } else { (above.xyz(), below.xyz()) };
+        let (sine, sun_above) = sheet_sun(self.sky.lighting.to_key());
+        let sun_behind = if climb > 0.0 { sun_above } else { 1.0 - sun_above };
+        let (view, g) = (climb.abs().max(1e-5), cloud.thin_anisotropy);
+        let (opacity, resistance) = (1.0 - (-depth / view).exp(), 0.75 * (1.0 - g));
+
+        let unlit = (-depth / sine).exp();
+        let net = sine * (1.0 + unlit + 1.5 * sine * (1.0 - unlit)) / (2.0 + 2.0 * resistance * depth);
+        let (mut diffuse, mut direct, mut mean_depth) = (0.0, 0.0, 0.0);
+        for quantile in [0.125, 0.375, 0.625, 0.875] {
+            let seen = (-view * (1.0 - quantile * opacity).ln()).min(depth);
+            mean_depth += 0.25 * seen;
+            for (share, from_sun, toward) in [(1.0 - sun_behind, seen, -view), (sun_behind, depth - seen, view)] {
+                let lit = (-from_sun / sine).exp();
+                let mean = 0.5 * (sine - net) - resistance * net * from_sun + 0.75 * sine * sine * (1.0 - lit);
+                diffuse += 0.25 * share * (mean + 0.75 * g * (net - sine * lit) * toward).max(0.0) / PI;
+                direct += 0.25 * share * lit;
+            }
+        }
+        let crossed = mix(mean_depth, depth - mean_depth, sun_behind) / sine + mean_depth / view;
+        let shaded = mix(below.w, above.w, smoothstep(-0.01, 0.01, self.sky.lighting.to_key().y));
+        let sun = self.sky.lighting.key_light(&self.sky.air, point) * (-shaded).exp();
+        let ambient = near.lerp(far, (0.5 + resistance * mean_depth + 0.75 * g * view) / (1.0 + resistance * depth));
+        let kept = cloud.thin_albedo.max(1e-6).powf(1.0 + depth);
+        let scattered = sun * (direct * direct_phase(cloud, self.angle, crossed + shaded) + diffuse * kept);
+        opacity * cloud.thin_albedo * (scattered + ambient.max(Vec3::ZERO))
+    }
+
+    /// Where the ray toward the key light from a point reaches an altitude above it.
+    fn lifted(&self, point: Vec3, altitude: f32) -> Vec3 {
+        let to_light = self.sky.lighting.to_key();
+        point + to_light * ((altitude - point.y).max(0.0) / to_light.y.max(1e-5)).min(self.sky.lighting.shadow_reach)
+    }
+
+    pub fn ground_light(&self, point: Vec3, blend: f32) -> Vec3 {
+        let (lighting, grid, deck) = (&self.sky.lighting, &self.volume.grid, &self.sky.medium.data.decks[0]);
+        let entry = self.lifted(point, grid.bottom);
+        let to_sun = if deck.members != 0 && deck.base == grid.bottom && entry.y + 1.0 > grid.bottom {
+            self.depth_to_light(entry, deck.members | deck.members.trailing_zeros() << 16, 2000.0, 7, FAR, blend)
+        } else {
+            self.stream(entry, grid.level_at(entry.y) + 0.5, -1.0, blend).w * 2.0
+        };
+        let direct = lighting.key_light(&self.sky.air, point) * (-to_sun).exp() * lighting.to_key().dot(local_up(point)).max(0.0);
+        lighting.ground_albedo * (direct / PI + self.stream(point, 0.0, -1.0, blend).xyz())
+    }
+
+    pub fn air_shade(&self, point: Vec3, blend: f32) -> Shade {
+        let (grid, volume) = (&self.volume.grid, self.volume);
+        let among = saturate(2.0 - point.y / grid.top.max(1.0)) * saturate(grid.top / 100.0);
+        // Below the clouds the cells are tall, so shafts take their shade from the base.
+        let entry = self.lifted(point, grid.bottom);
+        let level = grid.level_at(point.y);
+        let entry_level = level.max(grid.level_at(grid.bottom) + 0.5);
+        let sun = volume.radiance.clamped_3d(volume.locate(entry.xz(), entry_level, blend)).w;
+        let ambient = volume.radiance.clamped_3d(volume.locate(point.xz(), level, blend)).xyz();
+        Shade { sun: if point.y < grid.top && entry.y + 1.0 > grid.bottom { sun } else { 1.0 }, ambient, among }
+    }
+}
+
+/// The thinned optical depth toward the sun over which diffuse light halves.
+pub const RELIEF: f32 = 4.0;

@@ -1,0 +1,156 @@
+//! Spreads the light volume's passes over frames.
+//!
+//! A cycle rebuilds every cascade, widest first. Cycles run slowly while the sky drifts, quickly after an edit,
+//! and stop when nothing changes. After a cut a rough cycle runs at once, so that no frame has another sky's light.
+
+use crate::Sky;
+use crate::light_grid::{CASCADES, Cascade, LightGrid, SWEEPS, drifted_camera};
+use glam::DVec2;
+
+/// The frames that a cycle takes while the sky drifts, and while it catches up.
+const DRIFT_FRAMES: f32 = 60.0;
+const HURRY_FRAMES: f32 = 5.0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stage {
+    Cells,
+    Sources,
+    Relax { parity: usize, coupled: bool },
+    Store,
+}
+
+#[derive(Clone, Copy)]
+pub struct Step {
+    pub cascade: usize,
+    pub stage: Stage,
+}
+
+impl Step {
+    fn cost(self) -> f32 {
+        if matches!(self.stage, Stage::Cells | Stage::Sources) { 3.0 } else { 1.0 }
+    }
+}
+
+fn cycle(sweeps: [u32; CASCADES as usize]) -> Vec<Step> {
+    let sweep = |coupled| [0, 1].map(|parity| Stage::Relax { parity, coupled });
+    let cascade = |cascade: usize| {
+        let alone = (cascade == sweeps.len() - 1).then(|| sweep(false)).into_iter().flatten();
+        let together = (0..sweeps[cascade]).flat_map(move |_| sweep(true));
+        let stages = [Stage::Cells, Stage::Sources].into_iter().chain(alone).chain(together).chain([Stage::Store]);
+        stages.map(move |stage| Step { cascade, stage })
+    };
+    (0..sweeps.len()).rev().flat_map(cascade).collect()
+}
+
+/// A cascade's corner in the wind's frame, and its cell width.
+type Place = (DVec2, f32);
+
+pub struct LightSchedule {
+    steps: Vec<Step>,
+    next: usize,
+    credit: f32,
+    /// Cycles still to finish before the light is the sky's, and how many of them hurry.
+    owed: u32,
+    hurried: u32,
+    cut: bool,
+    /// Whether the sky has changed since the last frame.
+    moving: bool,
+    /// Where the current sky wants the cascades, and where the camera is in the wind's frame.
+    wanted: LightGrid,
+    camera: DVec2,
+    drawn: [Place; CASCADES as usize],
+    building: [Place; CASCADES as usize],
+}
+
+impl LightSchedule {
+    pub fn new(sky: &Sky) -> Self {
+        Self {
+            steps: cycle(SWEEPS),
+            next: 0,
+            credit: 0.0,
+            owed: 1,
+            hurried: 1,
+            cut: true,
+            moving: true,
+            wanted: LightGrid::new(sky),
+            camera: drifted_camera(sky),
+            drawn: Default::default(),
+            building: Default::default(),
+        }
+    }
+
+    fn wanted_place(&self, cascade: usize) -> Place {
+        let wanted = &self.wanted.drawn[cascade];
+        (self.camera + wanted.corner.as_dvec2(), wanted.cell)
+    }
+
+    pub fn sky_changed(&mut self, sky: &Sky, earlier: &Sky, jumped: bool) {
+        let before = std::mem::replace(&mut self.wanted, LightGrid::new(sky));
+        self.camera = drifted_camera(sky);
+        let members = |grid: &LightGrid| grid.levels.map(|level| level.members != 0);
+        let moved_levels = members(&before).iter().zip(members(&self.wanted)).filter(|(then, now)| *then != now).count();
+        let (corner, cell) = self.wanted_place(0);
+        let lag = corner.distance(self.drawn[0].0) / f64::from(cell);
+        let turned = sky.lighting.to_key().distance(earlier.lighting.to_key());
+        self.cut |= lag > 40.0
+            || cell != self.drawn[0].1
+            || moved_levels > 2
+            || turned > 0.2
+            || (sky.scene().seed, sky.scene().layers.len()) != (earlier.scene().seed, earlier.scene().layers.len());
+        self.owed = if self.next == 0 { 1 } else { 2 };
+        if jumped || self.cut || lag > 6.0 {
+            self.hurried = self.owed;
+        }
+        self.moving = true;
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.owed == 0
+    }
+
+    fn note(&mut self, steps: Vec<Step>) -> Vec<Step> {
+        for step in &steps {
+            match step.stage {
+                Stage::Cells => self.building[step.cascade] = self.wanted_place(step.cascade),
+                Stage::Store => self.drawn[step.cascade] = self.building[step.cascade],
+                _ => {}
+            }
+        }
+        steps
+    }
+
+    /// This frame's share.
+    pub fn advance(&mut self) -> Vec<Step> {
+        let moving = std::mem::take(&mut self.moving);
+        if std::mem::take(&mut self.cut) {
+            (self.next, self.owed, self.hurried) = (0, 1, 1);
+            return self.note(cycle([1, 1, 1, 1, 0]));
+        }
+        let frames = if self.hurried > 0 || !moving { HURRY_FRAMES } else { DRIFT_FRAMES };
+        self.credit += self.steps.iter().map(|step| step.cost()).sum::<f32>() / frames;
+        let first = self.next;
+        while self.owed > 0 && self.credit > 0.0 && self.next < self.steps.len() {
+            self.credit -= self.steps[self.next].cost();
+            self.next += 1;
+        }
+        self.credit = self.credit.min(0.0);
+        let steps = self.steps[first..self.next].to_vec();
+        if self.next == self.steps.len() {
+            (self.next, self.owed, self.hurried) = (0, self.owed - 1, self.hurried.saturating_sub(1));
+        }
+        self.note(steps)
+    }
+
+    /// Whatever makes the light exactly the current sky's.
+    pub fn finish(&mut self) -> Vec<Step> {
+        let steps = if self.owed > 0 { self.steps.clone() } else { Vec::new() };
+        (self.next, self.owed, self.hurried, self.cut) = (0, 0, 0, false);
+        self.note(steps)
+    }
+
+    /// The grid as the steps given out so far leave it.
+    pub fn grid(&self) -> LightGrid {
+        let placed = |(corner, cell): Place| Cascade { corner: (corner - self.camera).as_vec2(), cell, unused: 0.0 };
+        LightGrid { drawn: self.drawn.map(placed), building: self.building.map(placed), ..self.wanted }
+    }
+}

@@ -1,0 +1,43 @@
+//! A batch of rays and the images that the march writes them to.
+
+use super::resources::{Bound, Image, Slot, bind, uniform};
+use crate::layout::shared_struct;
+use crate::lens::Lens;
+use glam::{UVec2, Vec2};
+
+shared_struct! {
+    /// A lattice of rays across an image.
+    Rays {
+        lens: Lens,
+        /// The first ray's index in the lattice, and how many there are each way.
+        first: UVec2,
+        count: UVec2,
+        /// Ray 0's place in the image, and the pixels from one ray to the next.
+        offset: Vec2,
+        spacing: f32,
+        growth: f32,
+        /// Rays along a side of a square that is averaged, and so shares a dither sequence.
+        per_side: u32,
+        /// Where that sequence starts.
+        sequence: u32,
+        /// A `Pass`.
+        shows: u32,
+        unused: u32,
+    }
+}
+
+pub struct RayImages {
+    pub rays: wgpu::Buffer,
+    /// The two halves of `Seen`.
+    pub light: Image,
+    pub cloud: Image,
+    pub bound: Bound,
+}
+
+impl RayImages {
+    pub fn new(device: &wgpu::Device, size: UVec2) -> Self {
+        let (rays, light, cloud) = (uniform::<Rays>(device), Image::computed(device, size), Image::computed(device, size));
+        let bound = bind(device, &[Slot::Uniform(&rays), Slot::Write(&light), Slot::Write(&cloud)]);
+        Self { rays, light, cloud, bound }
+    }
+}

@@ -1,0 +1,105 @@
+//! The real-time renderer: WGSL passes on a borrowed device.
+
+mod context;
+mod light;
+mod light_schedule;
+mod marching;
+mod probe;
+mod recorder;
+mod resources;
+mod shaders;
+mod sky_tables;
+mod still;
+mod viewport;
+
+pub use context::{Gpu, adapters};
+pub use viewport::{Output, Viewport, ViewportSettings};
+
+use crate::{Error, Result, Scene, Sky};
+use light::LightPasses;
+use light_schedule::{LightSchedule, Step};
+use marching::RayImages;
+use recorder::{Recorder, Timer};
+use sky_tables::SkyTables;
+
+/// Draws one sky, into any number of [`Viewport`]s or as finished stills.
+///
+/// Each frame, call [`set_scene`](Self::set_scene) if the scene has changed, [`prepare`](Self::prepare) once, and
+/// [`draw`](Self::draw) for each view. Those write uniforms through the queue, so submit once a frame.
+pub struct Renderer {
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    sky: Sky,
+    tables: SkyTables,
+    light: LightPasses,
+    schedule: LightSchedule,
+    march: wgpu::ComputePipeline,
+    timer: Option<Timer>,
+    /// Counts every change to the sky or its light, and the sudden ones.
+    changes: u64,
+    jumps: u64,
+}
+
+impl Renderer {
+    /// Compiles the shaders and uploads the sky. The device needs no features, and only WebGPU's default limits.
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, scene: &Scene) -> Result<Self> {
+        Self::with_sky(device, queue, Sky::new(scene)?)
+    }
+
+    /// The same, for a sky that is already prepared.
+    pub fn with_sky(device: &wgpu::Device, queue: &wgpu::Queue, sky: Sky) -> Result<Self> {
+        let limits = device.limits();
+        if limits.max_storage_textures_per_shader_stage < 4 || limits.max_texture_dimension_3d < 2048 {
+            return Err(Error::device("it needs WebGPU's default limits"));
+        }
+        let tables = SkyTables::new(device, queue, &sky);
+        let light = LightPasses::new(device, queue, &tables.bound);
+        let any_rays = RayImages::new(device, glam::UVec2::ONE);
+        let march = resources::compute_pipeline(device, shaders::march(), &[&tables.bound, &light.volume, &any_rays.bound]);
+        let (device, queue, schedule) = (device.clone(), queue.clone(), LightSchedule::new(&sky));
+        Ok(Self { device, queue, sky, tables, light, schedule, march, timer: None, changes: 0, jumps: 0 })
+    }
+
+    /// The sky being drawn.
+    pub fn sky(&self) -> &Sky {
+        &self.sky
+    }
+
+    /// Moves on to another scene. After an error the sky is as it was.
+    pub fn set_scene(&mut self, scene: &Scene) -> Result<()> {
+        let mut sky = self.sky.clone();
+        sky.update(scene)?;
+        if sky.scene() == self.sky.scene() {
+            return Ok(());
+        }
+        let jumped = sky.scene().jumps_from(self.sky.scene());
+        self.tables.update(&self.device, &self.queue, &sky, Some(&self.sky));
+        self.schedule.sky_changed(&sky, &self.sky, jumped);
+        (self.sky, self.changes, self.jumps) = (sky, self.changes + 1, self.jumps + u64::from(jumped));
+        Ok(())
+    }
+
+    /// Records this frame's share of the work on the light volume, which all views use.
+    pub fn prepare(&mut self, encoder: &mut wgpu::CommandEncoder) {
+        let steps = self.schedule.advance();
+        self.record_light(encoder, &steps);
+    }
+
+    fn record_light(&mut self, encoder: &mut wgpu::CommandEncoder, steps: &[Step]) {
+        self.queue.write_buffer(&self.tables.grid, 0, bytemuck::bytes_of(&self.schedule.grid()));
+        let mut recorder = Recorder { encoder, timer: self.timer.as_mut() };
+        steps.iter().for_each(|&step| self.light.record(&mut recorder, &self.tables.bound, step));
+        self.changes += u64::from(!steps.is_empty());
+    }
+
+    /// Starts timing passes on the device. False if it lacks `TIMESTAMP_QUERY`.
+    pub fn time_passes(&mut self) -> bool {
+        self.timer = Timer::new(&self.device);
+        self.timer.is_some()
+    }
+
+    /// The name and milliseconds of each pass submitted since the last call. It waits for the device.
+    pub fn take_timings(&mut self) -> Result<Vec<(&'static str, f64)>> {
+        self.timer.as_mut().map_or(Ok(Vec::new()), |timer| timer.take(&self.device, &self.queue))
+    }
+}

@@ -1,0 +1,82 @@
+//! The probe, answered by the shaders.
+
+use super::context::read_back;
+use super::recorder::Recorder;
+use super::resources::{Slot, bind, buffer, compute_pipeline, uniform};
+use super::sky_tables::SkyTables;
+use super::{Gpu, shaders};
+use crate::geometry::Ray;
+use crate::layout::shared_struct;
+use crate::medium::cloud::Cloud;
+use crate::scene::MAX_VERTICES;
+use crate::track::FAR;
+use crate::{Hit, Line, Probe, Result, Sky};
+use glam::{DVec3, UVec3, Vec3, Vec4};
+
+shared_struct! {
+    Question {
+        cloud: Cloud,
+        vertices: [Vec4; MAX_VERTICES],
+        origin: Vec3,
+        vertex_count: u32,
+        direction: Vec3,
+        /// `FAR` for a ray, which has no `end`.
+        length: f32,
+        end: Vec3,
+        unused: u32,
+    }
+}
+
+shared_struct! {
+    Answer {
+        transmittance: f32,
+        /// Negative for a miss.
+        t: f32,
+        inside_region: u32,
+        noise: f32,
+        density: f32,
+    }
+}
+
+impl Gpu {
+    /// [`Sky::probe`], worked out by the shaders.
+    pub fn probe(&self, sky: &Sky, line: &Line) -> Result<Probe> {
+        let (device, queue) = (&self.device, &self.queue);
+        let (ray, length) = line.measured()?;
+        let sky = sky.centred_on(ray.origin)?;
+        let tables = SkyTables::new(device, queue, &sky);
+        let question = uniform::<Question>(device);
+        let answer = buffer(device, size_of::<Answer>() as u64, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC);
+        let bound = bind(device, &[Slot::Uniform(&question), Slot::Storage(&answer)]);
+        let pipeline = compute_pipeline(device, shaders::probe(), &[&tables.bound, &bound]);
+        let ask = |asked: Question| -> Result<Answer> {
+            queue.write_buffer(&question, 0, bytemuck::bytes_of(&asked));
+            let answers: Vec<Answer> = read_back(device, queue, answer.size(), |encoder, out| {
+                Recorder { encoder, timer: None }.compute("probe", &pipeline, &[&tables.bound, &bound], UVec3::ONE);
+                encoder.copy_buffer_to_buffer(&answer, 0, out, 0, None);
+            })?;
+            self.check().map(|()| answers[0])
+        };
+        let along = |ray: &Ray, length: f64| Question {
+            origin: sky.relative(ray.origin),
+            direction: ray.direction.as_vec3(),
+            length: (length as f32).min(FAR),
+            end: if let Line::Segment(segment) = line { sky.relative(segment.to) } else { Vec3::ZERO },
+            ..Question::default()
+        };
+        let hits = sky.layer_clouds().zip(&sky.scene().layers).map(|(cloud, layer)| {
+            let mut asked = Question { cloud, vertex_count: layer.region.len() as u32, ..along(&ray, length) };
+            for (vertex, point) in asked.vertices.iter_mut().zip(&layer.region) {
+                *vertex = sky.relative(DVec3::new(point.x, cloud.base.into(), point.y)).extend(0.0);
+            }
+            let Answer { t, inside_region, noise, density, .. } = ask(asked)?;
+            let point = ray.at(t.into()).with_y(cloud.base.into());
+            Ok((t >= 0.0).then_some(Hit { t: t.into(), point, inside_region: inside_region != 0, noise, density }))
+        });
+        Ok(Probe {
+            layers: hits.collect::<Result<_>>()?,
+            transmittance: ask(along(&ray, length))?.transmittance,
+            sun_transmittance: ask(along(&sky.sun_ray(ray.origin), f64::INFINITY))?.transmittance,
+        })
+    }
+}

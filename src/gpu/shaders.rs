@@ -1,0 +1,86 @@
+//! Puts each pass's WGSL together: the constants and structs that Rust declares, then the files that it needs.
+
+use super::light::LightJob;
+use super::marching::Rays;
+use super::probe::{Answer, Question};
+use super::viewport::Frame;
+use crate::probe::PROBE_GROWTH;
+use crate::cpu::{light_cells::OPAQUE, march::HAZE_DISTANCE, shade::*, walk::*};
+use crate::geometry::{ON_EDGE, PARALLEL};
+use crate::layout::{Layout, Literal};
+use crate::lens::*;
+use crate::light_grid::*;
+use crate::maths::LUMA;
+use crate::medium::{Deck, MAX_CLOUDS, MediumData, cloud::*, patterns::*, sheet::OCTAVE_GAIN};
+use crate::optics::{air::*, discs::*, haze::HAZE_STEPS, lights::*, phase::*};
+use crate::scene::MAX_VERTICES;
+use crate::settings::Pass;
+use crate::track::{EARTH_RADIUS, FAR};
+use std::f32::consts::PI;
+use std::sync::LazyLock;
+
+const PASS_COLOR: u32 = Pass::Color as u32;
+const PASS_CLOUDS: u32 = Pass::Clouds as u32;
+const PASS_SHADOW: u32 = Pass::Shadow as u32;
+
+macro_rules! constants {
+    ($($name:ident)*) => { [$(format!("const {} = {};\n", stringify!($name), $name.literal())),*].concat() };
+}
+
+static DECLARATIONS: LazyLock<String> = LazyLock::new(|| {
+    let constants = constants!(
+        PI LUMA FAR EARTH_RADIUS PARALLEL ON_EDGE MAX_VERTICES MAX_CLOUDS PASS_COLOR PASS_CLOUDS PASS_SHADOW
+        LENS_PLANAR LENS_EQUIRECT LENS_FISHEYE LENS_CUBEMAP
+        FORM_GENUS FORM_GRID FORM_PERLIN NO_MASK DETAIL_RATIO DETAIL_DEPTH ANVIL PERLIN_PERIOD OCTAVE_GAIN
+        CLIMATE_RATIO CLIMATE_WARP PHASE_AEROSOL PHASE_RAYLEIGH PHASE_ANALYTIC PHASE_SIZE
+        AIR_TOP RAYLEIGH RAYLEIGH_HEIGHT AEROSOL AEROSOL_HEIGHT AEROSOL_ALBEDO OZONE DISC_RADIUS DEPTH_SIZE GLOW_SIZE
+        HAZE_STEPS HAZE_DISTANCE STAR_CELLS COLUMNS LEVELS CASCADES CASCADE_RATIO CASCADE_REACH SHEET_THICKNESS
+        OPAQUE STRATA STRATUM_WIDTHS SPENT SHEET_ROUGHNESS RELIEF PROBE_GROWTH
+    );
+    let structs = [
+        Cloud::layout, Deck::layout, MediumData::layout, Light::layout, Lighting::layout, Discs::layout, Lens::layout,
+        Level::layout, Cascade::layout, LightGrid::layout, LightJob::layout, Rays::layout, Frame::layout, Question::layout, Answer::layout,
+    ];
+    constants + &structs.map(|layout: fn() -> Layout| layout().declaration()).concat()
+});
+
+macro_rules! files {
+    ($($name:ident)*) => { concat!($(include_str!(concat!("../../shaders/", stringify!($name), ".wgsl"))),*) };
+}
+
+/// Functions that read no bindings.
+const PURE: &str = files!(maths geometry track lens tone discs);
+/// The sky's bindings, and the functions that read only those.
+const SKY: &str = files!(sky shape sheet phase air light_grid);
+
+/// A shader that uses only the functions that read no bindings.
+pub fn pure(source: &str) -> String {
+    [&DECLARATIONS, PURE, source].concat()
+}
+
+/// A shader that has the sky as bind group 0.
+pub fn with_sky(source: &str) -> String {
+    [&DECLARATIONS, PURE, SKY, source].concat()
+}
+
+macro_rules! shaders {
+    ($($name:ident = $base:ident($($file:ident)*);)*) => {
+        $(pub fn $name() -> String { $base(files!($($file)*)) })*
+
+        #[cfg(test)]
+        pub const ALL: &[(&str, fn() -> String)] = &[$((stringify!($name), $name)),*];
+    };
+}
+
+shaders! {
+    light_cells = with_sky(light_cells);
+    light_sources = with_sky(light_streams light_sources);
+    light_relax = with_sky(light_streams light_relax);
+    light_store = with_sky(light_streams light_store);
+    march = with_sky(walk shade haze march);
+    gather = pure(gather);
+    survey = pure(survey);
+    resolve = pure(screen resolve);
+    present = pure(screen present);
+    probe = with_sky(walk probe);
+}

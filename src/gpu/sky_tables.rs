@@ -1,0 +1,75 @@
+//! The sky on the device: bind group 0 of `shaders/sky.wgsl`.
+
+use super::resources::{Bound, Image, Slot, bind, sampler, uniform};
+use crate::Sky;
+use crate::light_grid::LightGrid;
+use crate::medium::MediumData;
+use crate::medium::mask::MASK_SIZE;
+use crate::medium::patterns::PATTERNS;
+use crate::optics::lights::Lighting;
+use crate::optics::phase;
+use crate::scene::MAX_LAYERS;
+use glam::UVec3;
+use std::sync::Arc;
+use wgpu::TextureViewDimension::{D2, D2Array, D3};
+use wgpu::{AddressMode, Device, Queue};
+
+pub struct SkyTables {
+    medium: wgpu::Buffer,
+    lighting: wgpu::Buffer,
+    pub grid: wgpu::Buffer,
+    tiled: wgpu::Sampler,
+    pub clamped: wgpu::Sampler,
+    patterns: [Image; 5],
+    air_depth: Image,
+    air_glow: Image,
+    masks: Image,
+    pub bound: Bound,
+}
+
+impl SkyTables {
+    pub fn new(device: &Device, queue: &Queue, sky: &Sky) -> Self {
+        let mask_size = UVec3::new(MASK_SIZE, MASK_SIZE, MAX_LAYERS as u32);
+        let mut tables = Self {
+            medium: uniform::<MediumData>(device),
+            lighting: uniform::<Lighting>(device),
+            grid: uniform::<LightGrid>(device),
+            tiled: sampler(device, AddressMode::Repeat),
+            clamped: sampler(device, AddressMode::ClampToEdge),
+            patterns: [
+                Image::uploaded(device, queue, &PATTERNS.climate, D2),
+                Image::uploaded(device, queue, &PATTERNS.weather, D2),
+                Image::uploaded(device, queue, &PATTERNS.billows, D3),
+                Image::uploaded(device, queue, &PATTERNS.fibres, D2),
+                Image::uploaded(device, queue, &phase::TABLE.texture, D2),
+            ],
+            air_depth: Image::uploaded(device, queue, &sky.air.depth, D2),
+            air_glow: Image::uploaded(device, queue, &sky.air.glow, D2),
+            masks: Image::new(device, mask_size, D2Array, wgpu::TextureFormat::R16Float, wgpu::TextureUsages::COPY_DST),
+            bound: bind(device, &[]),
+        };
+        tables.update(device, queue, sky, None);
+        tables
+    }
+
+    /// Uploads what differs from `previous`. Only a new grid file makes a new texture.
+    pub fn update(&mut self, device: &Device, queue: &Queue, sky: &Sky, previous: Option<&Sky>) {
+        queue.write_buffer(&self.medium, 0, bytemuck::bytes_of(&sky.medium.data));
+        queue.write_buffer(&self.lighting, 0, bytemuck::bytes_of(&sky.lighting));
+        if previous.is_some_and(|previous| !Arc::ptr_eq(&previous.air, &sky.air)) {
+            self.air_depth.upload(queue, &sky.air.depth);
+            self.air_glow.upload(queue, &sky.air.glow);
+        }
+        let masks = &sky.medium.masks;
+        if !masks.texture.texels.is_empty() && previous.is_none_or(|previous| !Arc::ptr_eq(&previous.medium.masks, masks)) {
+            self.masks.upload(queue, &masks.texture);
+        }
+        if previous.is_none_or(|previous| !Arc::ptr_eq(&previous.medium.grids, &sky.medium.grids)) {
+            let grids = Image::uploaded(device, queue, &sky.medium.grids.atlas, D3);
+            let images = self.patterns.iter().chain([&self.air_depth, &self.air_glow, &self.masks, &grids]);
+            let slots = [&self.medium, &self.lighting, &self.grid].map(Slot::Uniform).into_iter();
+            let slots = slots.chain([&self.tiled, &self.clamped].map(Slot::Sampler)).chain(images.map(Slot::Read));
+            self.bound = bind(device, &slots.collect::<Vec<_>>());
+        }
+    }
+}

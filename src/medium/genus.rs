@@ -1,0 +1,196 @@
+//! What sets each genus apart: one row of numbers. Lengths are in units of the layer's `scale`.
+
+use crate::scene::Kind;
+use glam::{Vec2, Vec4, vec2, vec4};
+
+#[derive(Clone, Copy)]
+pub struct Genus {
+    /// How much thermals, cells, Perlin noise and rolls decide where there is cloud.
+    pub weights: Vec4,
+    /// The same four, for where a deck is thick.
+    pub lumps: Vec4,
+    /// How much the cloud gathers into crowds and clearings.
+    pub clump: f32,
+    /// The pattern's length along the wind over its width. Past 1 it turns with the wind.
+    pub stretch: f32,
+    /// How the sides draw in with height: linear, quadratic, the undercut at the base, and the anvil's spread.
+    pub taper: Vec4,
+    /// The share of the thickness that thin places lose at the base and at the top.
+    pub relief: Vec2,
+    /// The period and the depth of the billows.
+    pub billows: Vec2,
+    /// The billows' vertical frequency over their horizontal one.
+    pub upright: f32,
+    /// How far the fine billows turn into wisps, at the base and at the top.
+    pub wisps: Vec2,
+    /// The depth over which it reaches full extinction, at the base and at the top.
+    pub edge: Vec2,
+    /// Per metre, or for a thin genus the optical depth one `edge` inside.
+    pub extinction: f32,
+    /// The share of that at the base, where there is less water.
+    pub base_water: f32,
+    /// For a thin genus: how much fibres and grains shape it, and their frequency over the weather's.
+    pub fibres: Vec4,
+    /// Rain falls where the cloud is this deep, with this extinction per metre.
+    pub rain: Option<Vec2>,
+    pub ice: bool,
+}
+
+const CUMULUS: Genus = Genus {
+    weights: vec4(1.0, 0.0, 0.22, 0.0),
+    lumps: vec4(0.7, 0.0, 0.8, 0.0),
+    clump: 0.09,
+    stretch: 1.0,
+    taper: vec4(0.22, 0.5, 0.07, 0.0),
+    relief: vec2(0.025, 0.35),
+    billows: vec2(2.1, 0.42),
+    upright: 1.0,
+    wisps: vec2(0.9, 0.0),
+    edge: vec2(0.045, 0.012),
+    extinction: 0.09,
+    base_water: 0.4,
+    fibres: Vec4::ZERO,
+    rain: None,
+    ice: false,
+};
+
+const STRATOCUMULUS: Genus = Genus {
+    weights: vec4(0.08, 0.75, 0.45, 0.3),
+    lumps: vec4(0.1, 1.4, 0.8, 0.5),
+    clump: 0.1,
+    stretch: 1.15,
+    taper: vec4(-0.06, 0.24, 0.06, 0.0),
+    relief: vec2(0.3, 0.5),
+    billows: vec2(1.5, 0.2),
+    wisps: vec2(0.7, 0.15),
+    edge: vec2(0.06, 0.025),
+    extinction: 0.06,
+    ..CUMULUS
+};
+
+const STRATUS: Genus = Genus {
+    weights: vec4(0.0, 0.0, 0.6, 0.15),
+    lumps: vec4(0.0, 0.2, 1.0, 0.4),
+    clump: 0.12,
+    stretch: 1.3,
+    taper: vec4(0.0, 0.08, 0.0, 0.0),
+    relief: vec2(0.22, 0.35),
+    billows: vec2(1.2, 0.07),
+    upright: 2.0,
+    wisps: vec2(0.8, 0.5),
+    edge: vec2(0.05, 0.035),
+    extinction: 0.05,
+    base_water: 0.6,
+    ..CUMULUS
+};
+
+const NIMBOSTRATUS: Genus = Genus {
+    taper: vec4(0.0, 0.25, 0.03, 0.0),
+    relief: vec2(0.2, 0.35),
+    billows: vec2(1.3, 0.22),
+    edge: vec2(0.05, 0.06),
+    extinction: 0.03,
+    rain: Some(vec2(0.85, 0.0005)),
+    ..STRATUS
+};
+
+const CUMULONIMBUS: Genus = Genus {
+    clump: 0.05,
+    taper: vec4(0.42, 0.12, 0.02, 0.52),
+    relief: vec2(0.02, 0.12),
+    billows: vec2(1.3, 0.27),
+    wisps: vec2(0.6, 0.0),
+    edge: vec2(0.012, 0.004),
+    extinction: 0.05,
+    rain: Some(vec2(0.3, 0.0012)),
+    ..CUMULUS
+};
+
+const ALTOCUMULUS: Genus = Genus {
+    weights: vec4(0.05, 0.9, 0.4, 0.35),
+    clump: 0.22,
+    stretch: 1.1,
+    taper: vec4(-0.22, 0.5, 0.05, 0.0),
+    relief: vec2(0.3, 0.4),
+    billows: vec2(2.0, 0.3),
+    wisps: vec2(0.7, 0.4),
+    edge: vec2(0.14, 0.1),
+    extinction: 0.045,
+    base_water: 0.7,
+    ..STRATOCUMULUS
+};
+
+const ALTOSTRATUS: Genus = Genus {
+    lumps: vec4(0.0, 0.0, 0.8, 0.9),
+    stretch: 2.2,
+    relief: vec2(0.35, 0.35),
+    billows: vec2(1.5, 0.07),
+    edge: vec2(0.07, 0.07),
+    extinction: 0.014,
+    ..STRATUS
+};
+
+const CIRRUS: Genus = Genus {
+    weights: vec4(0.0, 0.0, 0.5, 0.1),
+    clump: 0.14,
+    stretch: 1.6,
+    edge: vec2(0.4, 0.4),
+    extinction: 0.9,
+    fibres: vec4(0.85, 0.03, 1.73, 0.0),
+    ice: true,
+    ..CUMULUS
+};
+
+const CIRROCUMULUS: Genus = Genus {
+    weights: vec4(0.0, 0.0, 0.8, 0.2),
+    stretch: 1.1,
+    edge: vec2(0.25, 0.25),
+    extinction: 1.2,
+    fibres: vec4(0.05, 0.42, 2.37, 0.0),
+    ice: false,
+    ..CIRRUS
+};
+
+const CIRROSTRATUS: Genus = Genus {
+    weights: vec4(0.0, 0.0, 0.3, 0.2),
+    stretch: 2.5,
+    edge: vec2(0.7, 0.7),
+    extinction: 0.8,
+    fibres: vec4(0.25, 0.0, 1.73, 0.0),
+    ..CIRRUS
+};
+
+const SHEET: Genus = Genus { edge: vec2(0.3, 0.3), extinction: 7.0, ..CUMULUS };
+
+impl Genus {
+    pub fn of(kind: Kind) -> Self {
+        match kind {
+            Kind::Cumulus | Kind::Uniform | Kind::Grid => CUMULUS,
+            Kind::Stratocumulus => STRATOCUMULUS,
+            Kind::Stratus => STRATUS,
+            Kind::Nimbostratus => NIMBOSTRATUS,
+            Kind::Cumulonimbus => CUMULONIMBUS,
+            Kind::Altocumulus => ALTOCUMULUS,
+            Kind::Altostratus => ALTOSTRATUS,
+            Kind::Cirrus => CIRRUS,
+            Kind::Cirrocumulus => CIRROCUMULUS,
+            Kind::Cirrostratus => CIRROSTRATUS,
+            Kind::Sheet => SHEET,
+        }
+    }
+
+    /// The shafts under this genus: its own pattern, drawn out downward.
+    pub fn rain(self, extinction: f32) -> Self {
+        Self {
+            taper: Vec4::ZERO,
+            relief: Vec2::ZERO,
+            billows: vec2(0.8, 0.3),
+            upright: 0.07,
+            edge: Vec2::splat(0.15),
+            extinction,
+            base_water: 1.0,
+            rain: None,
+            ..self
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! The clouds as a medium: its extinction at any point.
+
+pub mod cloud;
+mod coverage;
+mod fibres;
+mod genus;
+pub mod grid;
+pub mod mask;
+pub mod patterns;
+pub mod shape;
+pub mod sheet;
+
+use crate::Result;
+use crate::layout::shared_struct;
+use crate::scene::{Kind, Layer, MAX_LAYERS, Scene};
+use cloud::{Cloud, FORM_GENUS, NO_MASK, Placement};
+use genus::Genus;
+use glam::{DVec2, UVec4, Vec3, Vec3Swizzles, Vec4};
+use grid::Grids;
+use mask::Masks;
+use std::sync::Arc;
+
+/// Each layer is one cloud, or two if it rains.
+pub const MAX_CLOUDS: usize = 2 * MAX_LAYERS;
+
+shared_struct! {
+    /// A range of altitudes throughout which the same volume clouds are present.
+    Deck {
+        base: f32,
+        top: f32,
+        /// A bit for each of its clouds.
+        members: u32,
+        /// Steps grow with distance as if the camera were this much further away: soft clouds need no fine ones.
+        standoff: f32,
+    }
+}
+
+shared_struct! {
+    MediumData {
+        /// Volumes first, then sheets from the lowest up.
+        clouds: [Cloud; MAX_CLOUDS],
+        /// From the lowest up.
+        decks: [Deck; MAX_CLOUDS],
+        permutation: [UVec4; 16],
+        deck_count: u32,
+        volume_count: u32,
+        sheet_count: u32,
+        /// A bit for each cloud that is a genus with no mask, which the shaders march by a shorter path.
+        plain: u32,
+    }
+}
+
+#[derive(Clone)]
+pub struct Medium {
+    pub data: MediumData,
+    pub masks: Arc<Masks>,
+    pub grids: Arc<Grids>,
+}
+
+/// The indices of the bits that are set.
+#[inline]
+pub fn bits(mut members: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let index = (members != 0).then(|| members.trailing_zeros() as usize);
+        members &= members.wrapping_sub(1);
+        index
+    })
+}
+
+/// Cuts overlapping ranges at all their ends: each piece's ends, and a bit for each range that holds it.
+pub fn cut(ranges: &[(f32, f32)]) -> Vec<(f32, f32, u32)> {
+    let mut ends: Vec<f32> = ranges.iter().flat_map(|&(low, high)| [low, high]).collect();
+    ends.sort_by(f32::total_cmp);
+    ends.dedup();
+    let holders = |low, high| ranges.iter().zip(0..).filter(|(range, _)| range.0 <= low && high <= range.1).map(|(_, bit)| 1 << bit).sum();
+    ends.windows(2).map(|pair| (pair[0], pair[1], holders(pair[0], pair[1]))).collect()
+}
+
+impl Medium {
+    pub fn empty(seed: u32) -> Self {
+        let data = MediumData { permutation: sheet::permutation(seed), ..Default::default() };
+        Self { data, masks: Arc::default(), grids: Arc::default() }
+    }
+
+    /// The medium of a resolved scene, relative to its camera. Masks and grids that still hold are shared with this one.
+    pub fn updated(&self, scene: &Scene) -> Result<Self> {
+        let mut medium = Self {
+            masks: self.masks.updated(&scene.layers)?.map_or_else(|| self.masks.clone(), Arc::new),
+            grids: self.grids.updated(&scene.layers)?.map_or_else(|| self.grids.clone(), Arc::new),
+            ..Self::empty(scene.seed)
+        };
+        let mut clouds: Vec<Cloud> = (0..scene.layers.len()).flat_map(|index| medium.clouds_of(scene, index)).collect();
+        clouds.retain(|cloud| cloud.extinction > 0.0 && cloud.thickness > 0.0);
+        clouds.sort_by(|a, b| a.is_sheet().cmp(&b.is_sheet()).then(a.base.total_cmp(&b.base)));
+        medium.arrange(&clouds);
+        Ok(medium)
+    }
+
+    /// One layer's cloud, and then its rain. An empty layer's cloud has no extinction.
+    pub fn clouds_of(&self, scene: &Scene, index: usize) -> Vec<Cloud> {
+        let (layer, camera) = (&scene.layers[index], scene.camera.position.xz());
+        let genus = Genus::of(layer.kind);
+        // Counting only layers of one kind keeps a layer's pattern when another kind is added or removed.
+        let alike = scene.layers[..index].iter().filter(|other| other.kind == layer.kind).count();
+        let mut placement = Placement {
+            seed: u64::from(scene.seed) << 16 | (layer.kind as u64) << 8 | alike as u64,
+            time: scene.time,
+            origin: camera - scene.drift().xz(),
+            downwind: scene.wind.toward().xz(),
+            wind_speed: scene.wind.speed,
+        };
+        if layer.kind == Kind::Sheet {
+            placement.origin += DVec2::new(83.3, 47.7) * layer.scale * alike as f64;
+        }
+        let mut clouds = vec![Cloud::new(layer, &genus, &placement)];
+        if layer.kind.is_procedural() {
+            let (threshold, slopes) = coverage::calibrate(layer);
+            clouds[0].threshold = threshold;
+            if let Some(rain) = genus.rain.filter(|_| layer.height >= 1.0) {
+                // The shafts reach a little into the cloud, whose base is ragged.
+                let thickness = layer.height + layer.thickness * f64::from(genus.relief.x);
+                let shafts = Layer { height: 0.0, thickness, kind: Kind::Cumulus, ..layer.clone() };
+                let cloud = Cloud::new(&shafts, &genus.rain(rain.y), &placement);
+                clouds.push(Cloud { threshold: threshold + rain.x * cloud.scale, ..cloud });
+            }
+            clouds.iter_mut().for_each(|cloud| cloud.set_slopes(slopes));
+        }
+        let no_depth = layer.thickness == 0.0 && !layer.kind.is_thin() && layer.kind != Kind::Grid;
+        for cloud in &mut clouds {
+            cloud.layer = index as u32;
+            if let Some(bounds) = self.masks.bounds(index) {
+                cloud.mask = index as u32;
+                cloud.mask_bounds = Vec4::from(((bounds.centre - camera).as_vec2(), bounds.half.as_vec2()));
+            }
+            if let Some(grid) = self.grids.find(layer) {
+                (cloud.base, cloud.thickness) = (grid.low.y.max(0.0), grid.high.y - grid.low.y.max(0.0));
+                cloud.grid_corner = (grid.low.as_dvec3() - scene.camera.position.with_y(0.0)).as_vec3();
+                cloud.grid_size = grid.high - grid.low;
+                (cloud.atlas_corner, cloud.atlas_size) = (grid.atlas_corner, grid.atlas_size);
+                (cloud.extinction, cloud.typical_depth) = (grid.peak * layer.density as f32, 0.0);
+            }
+            if no_depth || (layer.coverage == 0.0 && layer.kind.is_procedural()) {
+                cloud.extinction = 0.0;
+            }
+        }
+        clouds
+    }
+
+    pub fn arrange(&mut self, clouds: &[Cloud]) {
+        let data = &mut self.data;
+        data.clouds[..clouds.len()].copy_from_slice(clouds);
+        let volumes = &clouds[..clouds.partition_point(|cloud| !cloud.is_sheet())];
+        (data.volume_count, data.sheet_count) = (volumes.len() as u32, (clouds.len() - volumes.len()) as u32);
+        let is_plain = |cloud: &Cloud| cloud.form == FORM_GENUS && cloud.mask == NO_MASK;
+        data.plain = volumes.iter().zip(0..).map(|(cloud, bit)| u32::from(is_plain(cloud)) << bit).sum();
+        let ranges: Vec<_> = volumes.iter().map(|cloud| (cloud.base, cloud.top())).collect();
+        let decks = cut(&ranges).into_iter().filter(|piece| piece.2 != 0).map(|(base, top, members)| {
+            let finest = |cloud: &Cloud| match cloud.form {
+                cloud::FORM_GRID => cloud.grid_size.min_element(),
+                _ => (50.0 * cloud.edge.min_element()).clamp(400.0, 8000.0),
+            };
+            Deck { base, top, members, standoff: bits(members).map(|index| finest(&volumes[index])).fold(f32::MAX, f32::min) }
+        });
+        data.deck_count = data.decks.iter_mut().zip(decks).map(|(slot, deck)| *slot = deck).count() as u32;
+    }
+
+    pub fn clouds(&self) -> &[Cloud] {
+        &self.data.clouds[..(self.data.volume_count + self.data.sheet_count) as usize]
+    }
+
+    pub fn sheets(&self) -> &[Cloud] {
+        &self.clouds()[self.data.volume_count as usize..]
+    }
+
+    pub fn decks(&self) -> &[Deck] {
+        &self.data.decks[..self.data.deck_count as usize]
+    }
+
+    /// The true extinction of the volume layers, per metre.
+    pub fn extinction(&self, point: Vec3) -> f32 {
+        let deck = self.decks().iter().find(|deck| (deck.base..deck.top).contains(&point.y));
+        deck.map_or(0.0, |deck| self.deck_shape(deck.members, point, shape::Sight::SHARP, false).0.density())
+    }
+}
+
+/// Each item with `false` from last to first, then each with `true` from first to last:
+/// the order in which a track meets layers as it sinks and then rises.
+pub fn down_then_up<T>(items: &[T]) -> impl Iterator<Item = (&T, bool)> {
+    items.iter().rev().map(|item| (item, false)).chain(items.iter().map(|item| (item, true)))
+}

@@ -1,0 +1,188 @@
+//! The repeating patterns that the genera are cut from. They are the same for every seed, which moves through them.
+
+use super::fibres;
+use crate::maths::{Random, hash};
+use crate::texture::Texture;
+use glam::{IVec2, UVec3, Vec2, Vec3, Vec4};
+use noise::permutationtable::NoiseHasher;
+use rayon::prelude::*;
+use std::sync::LazyLock;
+
+/// The weather pattern repeats after this many of a layer's `scale`.
+pub const WEATHER_PERIOD: f32 = 32.0;
+/// The climate's frequency over the weather's. It is irrational, so the two never line up again.
+pub const CLIMATE_RATIO: f32 = 0.137_035_6;
+/// How far the climate pushes the weather about, in periods.
+pub const CLIMATE_WARP: f32 = 0.04;
+const WEATHER_SIZE: u32 = 512;
+const CLIMATE_SIZE: u32 = 128;
+const BILLOW_SIZE: u32 = 128;
+
+pub struct Patterns {
+    /// Thermals, cells, fractal Perlin noise and rolls, each with a slope of about one a `scale`.
+    pub weather: Texture<Vec4>,
+    /// Slow Perlin noise: two channels bend the weather, one thickens it, and one lifts its tops.
+    pub climate: Texture<Vec4>,
+    /// Billows on billows: 0 on a crest and up to 1 in a crease.
+    pub billows: Texture<f32>,
+    /// Ice: fibres, and rippled grains.
+    pub fibres: Texture<Vec2>,
+    pub billow_mean: f32,
+    pub billow_slope: f32,
+    pub climate_slope: f32,
+}
+
+pub static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
+    let (billows, climate) = (billows(), climate());
+    Patterns {
+        billow_mean: billows.texels.iter().map(|&value| f64::from(value)).sum::<f64>() as f32 / billows.texels.len() as f32,
+        billow_slope: billows.steepest(|value| value),
+        climate_slope: (0..4).map(|channel| climate.steepest(|texel| texel[channel])).fold(0.0, f32::max),
+        weather: weather(),
+        fibres: fibres::bake(),
+        billows,
+        climate,
+    }
+});
+
+/// Makes the `noise` crate's Perlin repeat.
+struct Wrapping {
+    period: IVec2,
+    seed: u32,
+}
+
+impl NoiseHasher for Wrapping {
+    fn hash(&self, corner: &[isize]) -> usize {
+        let [x, y] = [0, 1].map(|axis| (corner[axis] as i32).rem_euclid(self.period[axis]) as u32);
+        (hash(x ^ hash(y ^ self.seed << 16)) >> 8) as usize
+    }
+}
+
+/// Fractal Perlin noise that repeats over `0..1`, starting from `cells` cells along each axis.
+pub fn fractal(uv: Vec2, cells: IVec2, octaves: u32, gain: f32, seed: u32) -> f32 {
+    let octave = |octave: u32| {
+        let period = cells << octave;
+        // The shift keeps the octaves' zeros, at their lattice points, from lining up.
+        let point = (uv * period.as_vec2() + 0.37 * (octave + seed) as f32).as_dvec2();
+        let value = noise::core::perlin::perlin_2d(point.to_array().into(), &Wrapping { period, seed: seed * 16 + octave });
+        value as f32 * gain.powi(octave as i32)
+    };
+    (0..octaves).map(octave).sum()
+}
+
+pub fn square<T: crate::texture::Texel>(size: u32, texel: impl Fn(Vec2) -> T + Sync) -> Texture<T> {
+    Texture::from_fn(UVec3::new(size, size, 1), |at| texel((at.truncate().as_vec2() + 0.5) / size as f32))
+}
+
+/// Calls `paint` with each texel within `reach` of `centre`, and its offset from there. Lengths are in periods.
+pub fn splat<T: crate::texture::Texel>(texture: &mut Texture<T>, centre: Vec2, reach: f32, mut paint: impl FnMut(&mut T, Vec2)) {
+    let size = texture.size.x as i32;
+    let [low, high] = [-reach, reach].map(|side| ((centre + side) * size as f32).floor().as_ivec2());
+    for y in low.y..=high.y {
+        for x in low.x..=high.x {
+            let offset = (IVec2::new(x, y).as_vec2() + 0.5) / size as f32 - centre;
+            paint(&mut texture.texels[((y & (size - 1)) * size + (x & (size - 1))) as usize], offset);
+        }
+    }
+}
+
+/// How far inside the nearest thermal each point is. Radii follow a power law, and large thermals bud smaller ones.
+fn thermals() -> Texture<f32> {
+    const DEEPEST_GAP: f32 = 0.7;
+    let mut field = square(WEATHER_SIZE, |_| -DEEPEST_GAP);
+    let mut random = Random::new(1);
+    let mut cone = |centre: Vec2, radius: f32| {
+        splat(&mut field, centre / WEATHER_PERIOD, (radius + DEEPEST_GAP) / WEATHER_PERIOD, |value, offset| {
+            let blunt = 0.3 * radius;
+            *value = value.max(radius + 0.6 * blunt - ((offset * WEATHER_PERIOD).length_squared() + blunt * blunt).sqrt());
+        });
+    };
+    let mut placed: Vec<(Vec2, f32)> = Vec::new();
+    for rank in 0..900 {
+        let radius = 0.95 * (1.0 + rank as f32 / 28.0).powf(-0.55);
+        // Of a few tries take the loneliest: sinking air keeps real thermals apart.
+        let room = |at: &Vec2| {
+            let apart = |other: Vec2| (*at - other).abs().min(WEATHER_PERIOD - (*at - other).abs()).length();
+            placed.iter().map(|&(other, size)| apart(other) - 1.3 * size).fold(0.8 + radius, f32::min)
+        };
+        let tries = [(); 3].map(|()| random.vector().truncate() * WEATHER_PERIOD);
+        let centre = tries.into_iter().max_by(|a, b| room(a).total_cmp(&room(b))).unwrap_or_default();
+        placed.push((centre, radius));
+        cone(centre, radius);
+        for _ in 0..(1.0 + radius * 7.0) as u32 {
+            let offset = Vec2::from_angle(random.between(0.0, std::f32::consts::TAU)) * random.between(0.4, 1.05);
+            cone(centre + offset * radius, radius * random.between(0.4, 0.75));
+        }
+    }
+    field
+}
+
+/// Rounded convection cells, `count` to a side: how far each point is from its cell's rim, in cells.
+pub fn cells(size: u32, count: u32, seed: u64) -> Texture<f32> {
+    let mut nearest_two = square(size, |_| Vec2::splat(1.5));
+    let mut random = Random::new(seed);
+    for cell in 0..count * count {
+        let jitter = random.vector();
+        let centre = Vec2::new((cell % count) as f32, (cell / count) as f32) + jitter.truncate();
+        splat(&mut nearest_two, centre / count as f32, 1.5 / count as f32, |two, offset| {
+            let distance = offset.length() * count as f32 + 0.25 * jitter.z;
+            *two = Vec2::new(two.x.min(distance), two.y.min(two.x.max(distance)));
+        });
+    }
+    Texture::from_fn(nearest_two.size, |at| {
+        let two = nearest_two.load(at);
+        0.3 * (two.y - two.x) - 0.5 * two.x * two.x + 0.08
+    })
+}
+
+fn weather() -> Texture<Vec4> {
+    let (thermals, cells) = rayon::join(thermals, || cells(WEATHER_SIZE, 32, 2));
+    let bends = square(256, |uv| Vec2::from_array([3, 4].map(|seed| fractal(uv, IVec2::splat(24), 2, 0.5, seed))));
+    square(WEATHER_SIZE, |uv| {
+        let bend = bends.tiled(uv) / WEATHER_PERIOD;
+        let rolls = fractal(uv + 0.25 * bend, IVec2::new(4, 22), 1, 0.5, 6);
+        let noise = fractal(uv, IVec2::splat(10), 5, 0.52, 5);
+        Vec4::new(thermals.tiled(uv + 0.08 * bend), cells.tiled(uv + 0.16 * bend), 0.45 * noise, 0.35 * rolls)
+    })
+    .rounded()
+}
+
+fn climate() -> Texture<Vec4> {
+    let channel = |uv, cells, seed| fractal(uv, IVec2::splat(cells), 3, 0.5, seed);
+    square(CLIMATE_SIZE, |uv| Vec4::new(channel(uv, 7, 7), channel(uv, 7, 8), channel(uv, 8, 9), channel(uv, 8, 10))).rounded()
+}
+
+/// Adds one octave of paraboloid bumps, `count` to a side, to the slice at depth `z`.
+fn add_bumps(slice: &mut [f32], z: f32, count: u32, weight: f32) {
+    let size = BILLOW_SIZE as usize;
+    let (mut nearest, mut across) = (vec![1.0_f32; size * size], vec![0.0; size]);
+    let mut random = Random::new(count.into());
+    let per_cell = count as f32 / size as f32;
+    let wrapped = |offset: f32| offset.abs().min((count as f32 - offset.abs()).abs());
+    for cell in 0..count.pow(3) {
+        let centre = UVec3::new(cell % count, cell / count % count, cell / count / count).as_vec3() + random.vector();
+        let Vec3 { x, y, z: depth } = centre;
+        let (sunk, deep) = (0.12 * random.unit(), wrapped(z * count as f32 - depth));
+        if deep >= 1.0 {
+            continue;
+        }
+        across.iter_mut().zip(0..).for_each(|(square, column)| *square = wrapped((column as f32 + 0.5) * per_cell - x).powi(2));
+        for (row, values) in nearest.chunks_mut(size).enumerate() {
+            let rest = sunk + deep * deep + wrapped((row as f32 + 0.5) * per_cell - y).powi(2);
+            if rest < 1.0 {
+                values.iter_mut().zip(&across).for_each(|(value, square)| *value = value.min(rest + square));
+            }
+        }
+    }
+    slice.iter_mut().zip(nearest).for_each(|(value, square)| *value += weight * square);
+}
+
+fn billows() -> Texture<f32> {
+    let mut billows = Texture::zeroed(UVec3::splat(BILLOW_SIZE));
+    billows.texels.par_chunks_mut(BILLOW_SIZE.pow(2) as usize).enumerate().for_each(|(z, slice)| {
+        for (count, weight) in [(5, 0.56), (11, 0.3), (23, 0.14)] {
+            add_bumps(slice, (z as f32 + 0.5) / BILLOW_SIZE as f32, count, weight);
+        }
+    });
+    billows.rounded()
+}

@@ -1,0 +1,159 @@
+//! The density of volume layers. Twin of `shaders/shape.wgsl`.
+
+use super::Medium;
+use super::cloud::{ANVIL, Cloud, DETAIL_DEPTH, DETAIL_RATIO, FORM_GENUS, FORM_GRID, NO_MASK};
+use super::patterns::{CLIMATE_RATIO, CLIMATE_WARP, PATTERNS};
+use crate::maths::{mix, saturate, smoothstep};
+use crate::track::FAR;
+use glam::{Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
+
+/// A cloud at one point.
+#[derive(Clone, Copy)]
+pub struct Shape {
+    /// How far inside it is, in edge widths: extinction rises from nothing at 0 to full at 1.
+    pub depth: f32,
+    /// The full extinction here, per metre.
+    pub extinction: f32,
+    /// How far a ray can surely go before it meets cloud.
+    pub clearance: f32,
+}
+
+impl Shape {
+    pub const EMPTY: Self = Self { depth: -FAR, extinction: 0.0, clearance: FAR };
+
+    #[inline]
+    pub fn density(&self) -> f32 {
+        self.extinction * saturate(self.depth)
+    }
+}
+
+/// How a point is looked at.
+#[derive(Clone, Copy)]
+pub struct Sight {
+    /// The ray's speed level, up and down, for the clearance.
+    pub pace: Vec3,
+    /// The width of a pixel there. Billows smaller than that fade to their mean.
+    pub footprint: f32,
+    /// Metres by which the edge is widened.
+    pub blur: f32,
+}
+
+impl Sight {
+    pub const SHARP: Self = Self { pace: Vec3::ONE, footprint: 0.0, blur: 0.0 };
+
+    #[inline]
+    pub fn along(direction: Vec3, climb: f32, footprint: f32) -> Self {
+        // The margin covers the bending of a curved track during a skip.
+        let pace = Vec3::new(direction.xz().length(), climb.max(0.0), (-climb).max(0.0)) + 0.002;
+        Self { pace, footprint, blur: 0.0 }
+    }
+}
+
+/// The mean of `saturate` along a straight run from one depth to another.
+#[inline]
+pub fn mean_ramp(from: f32, to: f32) -> f32 {
+    let (a, b) = (saturate(from), saturate(to));
+    if (to - from).abs() < 1e-3 {
+        return 0.5 * (a + b);
+    }
+    (0.5 * (b * b - a * a) + to.max(1.0) - from.max(1.0)) / (to - from)
+}
+
+/// The climate at a place, and the weather that it has bent.
+#[inline]
+pub fn weather_at(cloud: &Cloud, pattern: Vec2) -> (Vec4, Vec4) {
+    let climate = PATTERNS.climate.tiled(pattern * CLIMATE_RATIO + cloud.climate_offset);
+    (climate, PATTERNS.weather.tiled(pattern + cloud.weather_offset + climate.xy() * CLIMATE_WARP))
+}
+
+/// `room` is how far inside the layer's mask the point is.
+#[inline]
+pub fn genus_shape(cloud: &Cloud, point: Vec3, room: f32, sight: Sight) -> Shape {
+    let rise = point.y - cloud.base;
+    let height = rise / cloud.thickness;
+    let (climate, weather) = weather_at(cloud, cloud.pattern_at(point.xz() - cloud.lean * rise));
+    let cover = weather.dot(cloud.weights) + climate.z * cloud.clump - cloud.threshold;
+    let thin = 1.0 - saturate(0.5 + weather.dot(cloud.lumps) + 0.3 * climate.w);
+    let anvil = smoothstep(ANVIL.x, ANVIL.y, height) * cloud.taper.w;
+    let side = cover.min(room) - height * (cloud.taper.x + height * cloud.taper.y);
+    let side = (side + anvil).min(room);
+    let top = cloud.thickness * (1.0 - cloud.relief.y * thin) - rise;
+    let side_rate = cloud.side_slope.dot(sight.pace);
+    let top_rate = cloud.top_slope * (sight.pace.x + cloud.lean.length() * (sight.pace.y + sight.pace.z)) + sight.pace.z;
+    let clearance = (-side / side_rate).max(-top / top_rate);
+    if side.min(top) < -cloud.billow_depth - sight.blur {
+        return Shape { depth: (side.min(top) - cloud.billow_depth) / cloud.edge.x, extinction: cloud.extinction, clearance };
+    }
+
+    let place = point * cloud.billow_frequency;
+    let billow = PATTERNS.billows.tiled_3d(place + cloud.billow_offset);
+    let fine = PATTERNS.billows.tiled_3d(place.zxy() * DETAIL_RATIO + cloud.detail_offset) - cloud.billow_mean;
+    let upper = saturate(height * 4.0);
+    let seen = saturate(1.5 - sight.footprint * cloud.billow_frequency.x * DETAIL_RATIO * 8.0);
+    let wisp = mix(cloud.wisps.x, cloud.wisps.y, upper);
+    let detail = (0.5 + fine * seen * mix(1.0, -1.6, wisp)).max(0.0) * DETAIL_DEPTH * cloud.billow_depth;
+    let bulk = side.min(top) - billow * cloud.billow_depth;
+    let undercut = cloud.taper.z * (1.0 - saturate(height * 7.0)).powi(2);
+    let floor = rise - cloud.relief.x * (cloud.thickness * thin + 2.0 * (billow * cloud.billow_depth + 3.0 * detail));
+    let inside = (bulk - undercut - detail).min(floor * 1.5);
+    Shape {
+        depth: (inside + 0.5 * sight.blur) / (mix(cloud.edge.x, cloud.edge.y, upper) + sight.blur),
+        extinction: cloud.extinction * mix(cloud.base_water, 1.0, saturate(height * 2.5)),
+        clearance: clearance.max(-bulk / (side_rate.max(top_rate) + cloud.billow_slope)),
+    }
+}
+
+impl Medium {
+    /// How far inside the cloud's region and map a place is.
+    #[inline]
+    pub fn mask_room(&self, cloud: &Cloud, place: Vec2) -> f32 {
+        if cloud.mask == NO_MASK {
+            return FAR;
+        }
+        let (offset, half) = (place - cloud.mask_bounds.xy(), cloud.mask_bounds.zw());
+        let beyond = (offset.abs() - half).max_element();
+        let room = self.masks.texture.clamped(0.5 + 0.5 * offset / half, cloud.mask) * half.max_element();
+        if beyond > 0.0 { -beyond } else { room }
+    }
+
+    /// Any volume layer, at a point between its base and top.
+    #[inline]
+    pub fn cloud_shape(&self, cloud: &Cloud, point: Vec3, sight: Sight) -> Shape {
+        let room = self.mask_room(cloud, point.xz());
+        if cloud.form == FORM_GENUS {
+            return genus_shape(cloud, point, room, sight);
+        }
+        let mut shape = Shape { depth: (room / cloud.edge.x).min(1.0), extinction: cloud.extinction, clearance: -room };
+        if cloud.form == FORM_GRID {
+            let within = (point - cloud.grid_corner) / cloud.grid_size;
+            let beyond = (((within - 0.5).abs() - 0.5) * cloud.grid_size).xz().max_element();
+            if beyond > 0.0 {
+                return Shape { depth: -1.0, extinction: 0.0, clearance: beyond };
+            }
+            shape.extinction *= self.grids.atlas.clamped_3d(cloud.atlas_corner + within * cloud.atlas_size);
+        }
+        shape
+    }
+
+    /// The sum of the clouds whose bits are set, and the one that counts most.
+    /// The extinction is the thinned one if `thinned`.
+    #[inline]
+    pub fn deck_shape(&self, members: u32, point: Vec3, sight: Sight, thinned: bool) -> (Shape, usize) {
+        let (mut sum, mut total, mut leader, mut lead) = (Shape::EMPTY, 0.0, 0, -FAR);
+        for index in super::bits(members) {
+            let cloud = &self.data.clouds[index];
+            let mut shape = self.cloud_shape(cloud, point, sight);
+            shape.extinction *= if thinned { cloud.thinning } else { 1.0 };
+            total += shape.density();
+            let claim = shape.density() + shape.depth.min(0.0);
+            if claim > lead {
+                (leader, lead, sum.extinction) = (index, claim, shape.extinction);
+            }
+            (sum.depth, sum.clearance) = (sum.depth.max(shape.depth), sum.clearance.min(shape.clearance));
+        }
+        if sum.depth > 1e-3 {
+            sum.extinction = total / saturate(sum.depth);
+        }
+        (sum, leader)
+    }
+}

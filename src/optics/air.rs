@@ -1,0 +1,76 @@
+//! The clear atmosphere: molecules, aerosol and ozone (after Hillaire 2020). Twin of `shaders/air.wgsl`.
+
+use crate::maths::smoothstep;
+use crate::texture::{Texture, table_uv};
+use crate::track::EARTH_RADIUS;
+use glam::{DVec3, Vec2, Vec3, Vec4};
+
+pub const AIR_TOP: f32 = 100_000.0;
+/// Per metre at sea level, averaged over each Rec.709 primary.
+pub const RAYLEIGH: Vec3 = Vec3::new(7.0e-6, 12.3e-6, 28.0e-6);
+pub const RAYLEIGH_HEIGHT: f32 = 8000.0;
+pub const AEROSOL_HEIGHT: f32 = crate::scene::HAZE_SCALE_HEIGHT as f32;
+/// Per metre at sea level for a haze of 1, with an Angstrom exponent of 1.14.
+pub const AEROSOL: Vec3 = Vec3::new(0.8 / AEROSOL_HEIGHT, 0.9 / AEROSOL_HEIGHT, 1.09 / AEROSOL_HEIGHT);
+pub const AEROSOL_ALBEDO: f32 = 0.94;
+/// Per metre at the middle of a layer from 10 to 40 km that holds 300 Dobson units.
+pub const OZONE: Vec3 = Vec3::new(2.1e-6, 1.8e-6, 0.09e-6);
+/// The angular radius of the sun, and of the moon.
+pub const DISC_RADIUS: f32 = 0.004_65;
+pub const DEPTH_SIZE: Vec2 = Vec2::new(96.0, 48.0);
+pub const GLOW_SIZE: Vec2 = Vec2::new(56.0, 14.0);
+
+/// Coefficients per metre at one altitude.
+#[derive(Clone, Copy)]
+pub struct AirSample {
+    pub rayleigh: Vec3,
+    /// The aerosol's scattering.
+    pub aerosol: Vec3,
+    pub extinction: Vec3,
+}
+
+/// The air of one scene, and its tables.
+pub struct Air {
+    /// 1, or 0 in a vacuum.
+    pub amount: f32,
+    pub haze: f32,
+    pub ground_albedo: DVec3,
+    /// Optical depth to space.
+    pub depth: Texture<Vec4>,
+    /// The logarithm of the mean radiance of light scattered at least once, for a unit sun.
+    pub glow: Texture<Vec4>,
+}
+
+/// The sine of the horizon's elevation.
+#[inline]
+pub fn horizon(altitude: f32) -> f32 {
+    let ratio = altitude.max(0.0) / (EARTH_RADIUS + altitude.max(0.0));
+    -(ratio * (2.0 - ratio)).sqrt()
+}
+
+impl Air {
+    #[inline]
+    pub fn at(&self, altitude: f32) -> AirSample {
+        let altitude = altitude.max(0.0);
+        let rayleigh = RAYLEIGH * (self.amount * (-altitude / RAYLEIGH_HEIGHT).exp());
+        let aerosol = AEROSOL * (self.amount * self.haze * (-altitude / AEROSOL_HEIGHT).exp());
+        let ozone = OZONE * (self.amount * (1.0 - (altitude - 25_000.0).abs() / 15_000.0).max(0.0));
+        AirSample { rayleigh, aerosol: aerosol * AEROSOL_ALBEDO, extinction: rayleigh + aerosol + ozone }
+    }
+
+    /// The share of the sun's light that reaches an altitude where the sine of its elevation is `sine`.
+    #[inline]
+    pub fn sunlight(&self, altitude: f32, sine: f32) -> Vec3 {
+        let above = sine - horizon(altitude);
+        let share = Vec2::new(above / (1.0 - horizon(altitude)), altitude / AIR_TOP).max(Vec2::ZERO).map(f32::sqrt);
+        let depth = self.depth.clamped(table_uv(share, DEPTH_SIZE), 0).truncate();
+        (-depth).exp() * smoothstep(-DISC_RADIUS, DISC_RADIUS, above)
+    }
+
+    /// The mean radiance of the clear sky and ground round a point, for a unit sun.
+    #[inline]
+    pub fn skyglow(&self, altitude: f32, sine: f32) -> Vec3 {
+        let share = Vec2::new((sine.abs().sqrt().copysign(sine) + 0.7) / 1.7, (altitude.max(0.0) / AIR_TOP).sqrt());
+        self.glow.clamped(table_uv(share, GLOW_SIZE), 0).truncate().exp()
+    }
+}

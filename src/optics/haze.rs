@@ -1,0 +1,86 @@
+//! The light that the air adds to a ray and takes from it. Twin of `shaders/haze.wgsl`.
+
+use super::air::{AIR_TOP, Air};
+use super::lights::Lighting;
+use super::phase::{PHASE_AEROSOL, PHASE_RAYLEIGH, tabulated};
+use crate::maths::{angle_between, mix, saturate};
+use crate::track::{FAR, Track};
+use glam::{Vec2, Vec3};
+
+/// The same at every quality, which must not change the sky's brightness.
+pub const HAZE_STEPS: u32 = 14;
+
+/// Steps through the atmosphere that crowd round a track's lowest point, where the air is thickest.
+pub struct Stations {
+    lowest: f32,
+    first: f32,
+    stride: f32,
+}
+
+impl Stations {
+    pub fn new(track: &Track, reach: f32, steps: u32) -> Self {
+        let bounds = track.crossings(AIR_TOP);
+        let start = bounds.x.max(0.0);
+        let end = bounds.y.min(reach).max(start);
+        let lowest = (-track.direction.y / track.bend).clamp(start, end);
+        let (before, after) = ((lowest - start).cbrt(), (end - lowest).cbrt());
+        Self { lowest, first: -before, stride: (before + after) / steps as f32 }
+    }
+
+    pub fn stretch(&self, step: u32) -> Vec2 {
+        let roots = self.first + self.stride * (step as f32 + Vec2::Y);
+        self.lowest + roots * roots * roots
+    }
+}
+
+/// The air between the camera and some distance.
+#[derive(Clone, Copy)]
+pub struct Haze {
+    pub light: Vec3,
+    pub transmittance: Vec3,
+}
+
+/// What clouds do to the light at a point in the air.
+pub struct Shade {
+    /// The key light's transmittance.
+    pub sun: f32,
+    /// The mean radiance among the clouds, and how far it replaces the clear sky's.
+    pub ambient: Vec3,
+    pub among: f32,
+}
+
+/// The haze up to each of two `stops`, and up to `reach` or space.
+pub fn haze(lighting: &Lighting, air: &Air, track: &Track, stops: Vec2, reach: f32, shade: impl Fn(Vec2) -> Shade) -> [Haze; 3] {
+    let stations = Stations::new(track, reach, HAZE_STEPS);
+    let mut totals = [Haze { light: Vec3::ZERO, transmittance: Vec3::ONE }; 3];
+    for (index, light) in lighting.lights[..lighting.light_count as usize].iter().enumerate() {
+        let angle = angle_between(track.direction, light.direction);
+        let [rayleigh, aerosol] = [PHASE_RAYLEIGH, PHASE_AEROSOL].map(|row| tabulated(row, angle).y);
+        totals.iter_mut().for_each(|total| total.transmittance = Vec3::ONE);
+        for step in 0..HAZE_STEPS {
+            let stretch = stations.stretch(step);
+            let (length, middle) = (stretch.y - stretch.x, mix(stretch.x, stretch.y, 0.5));
+            let altitude = track.point(middle).y;
+            let sine = light.direction.dot((Vec3::Y + track.direction * (middle * track.bend)).normalize());
+            let (here, shade) = (air.at(altitude), shade(stretch));
+            let (sun, ambient) = if index == 0 { (shade.sun, shade.ambient * shade.among) } else { (1.0, Vec3::ZERO) };
+            let direct = air.sunlight(altitude, sine) * sun * (here.rayleigh * rayleigh + here.aerosol * aerosol);
+            let diffuse = air.skyglow(altitude, sine) * light.illuminance * (1.0 - shade.among) + ambient;
+            let source = (direct * light.illuminance + diffuse * (here.rayleigh + here.aerosol)) / (here.extinction + 1e-20);
+            for (total, stop) in totals.iter_mut().zip([stops.x, stops.y, FAR]) {
+                let passed = (-here.extinction * length * saturate((stop - stretch.x) / length.max(1e-3))).exp();
+                total.light += total.transmittance * source * (1.0 - passed);
+                total.transmittance *= passed;
+            }
+        }
+    }
+    totals
+}
+
+/// The radiance of the sky with no clouds.
+pub fn clear_sky(lighting: &Lighting, air: &Air, origin: Vec3, direction: Vec3) -> Vec3 {
+    let track = Track::new(origin, direction, true);
+    let unshaded = |_| Shade { sun: 1.0, ambient: Vec3::ZERO, among: 0.0 };
+    let [.., whole] = haze(lighting, air, &track, Vec2::ZERO, track.ground(), unshaded);
+    whole.light + whole.transmittance * lighting.night_sky
+}

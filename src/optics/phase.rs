@@ -1,0 +1,135 @@
+//! Phase functions, per steradian, of the cosine of the scattering angle. Twin of `shaders/phase.wgsl`.
+
+use crate::maths::{mean_transmittance, smoothstep};
+use crate::medium::cloud::Cloud;
+use crate::texture::{Texture, table_uv};
+use glam::{UVec3, Vec2, Vec3, Vec4};
+use std::f32::consts::PI;
+use std::sync::LazyLock;
+
+pub const PHASE_DROPLETS: u32 = 0;
+pub const PHASE_ICE: u32 = 1;
+pub const PHASE_AEROSOL: u32 = 2;
+pub const PHASE_RAYLEIGH: u32 = 3;
+pub const PHASE_ANALYTIC: u32 = 4;
+/// Angles, which crowd toward the forward peak, and rows.
+pub const PHASE_SIZE: Vec2 = Vec2::new(512.0, 4.0);
+const ANGLES: usize = PHASE_SIZE.x as usize;
+
+pub struct PhaseTable {
+    pub texture: Texture<Vec4>,
+    pub mean_cosine: [f32; 4],
+    /// For each row, the green light's share up to each angle.
+    cumulative: [Vec<f32>; 4],
+}
+
+#[inline]
+pub fn henyey_greenstein(g: f32, cosine: f32) -> f32 {
+    let square = 1.0 + g * g - 2.0 * g * cosine;
+    (1.0 - g * g) / (4.0 * PI * square * square.sqrt())
+}
+
+/// The cosine under which the share `share` of a Henyey-Greenstein lobe lies.
+#[inline]
+pub fn sample_henyey_greenstein(g: f32, share: f32) -> f32 {
+    if g.abs() < 1e-3 {
+        return 2.0 * share - 1.0;
+    }
+    let ratio = (1.0 - g * g) / (1.0 - g + 2.0 * g * share);
+    ((1.0 + g * g - ratio * ratio) / (2.0 * g)).clamp(-1.0, 1.0)
+}
+
+fn angle_of(index: usize) -> f64 {
+    std::f64::consts::PI * (index as f64 / (ANGLES - 1) as f64).powi(2)
+}
+
+/// Mostly rough crystals, which scatter smoothly, and some clean prisms, whose least deviation makes the halos.
+fn ice(angle: f32) -> Vec3 {
+    let rough = [(0.42, 0.975), (0.4, 0.74), (0.16, 0.05)].map(|(share, g)| share * henyey_greenstein(g, angle.cos()));
+    let refractive_indices = Vec3::new(1.3075, 1.311, 1.3165);
+    let halo = |apex: f32, peak: f32| {
+        let half = apex.to_radians() / 2.0;
+        refractive_indices.map(|index| {
+            let past = (angle - 2.0 * ((index * half.sin()).asin() - half)).to_degrees();
+            peak * smoothstep(-0.5, 0.5, past) * (-past.max(0.0) / 2.2).exp()
+        })
+    };
+    rough.iter().sum::<f32>() + halo(60.0, 0.3) + halo(90.0, 0.012)
+}
+
+fn aerosol(cosine: f32) -> f32 {
+    [(0.14, 0.9), (0.8, 0.66), (0.06, -0.3)].iter().map(|&(share, g)| share * henyey_greenstein(g, cosine)).sum()
+}
+
+pub static TABLE: LazyLock<PhaseTable> = LazyLock::new(|| {
+    let lines = include_str!("droplets.txt").lines().filter(|line| !line.starts_with('#'));
+    let droplets: Vec<f32> = lines.flat_map(str::split_whitespace).filter_map(|word| word.parse().ok()).collect();
+    let value = |row: u32, index: usize| {
+        let angle = angle_of(index) as f32;
+        match row {
+            PHASE_DROPLETS => {
+                // Real clouds mix droplet sizes more than the table does, which washes the corona's colour out.
+                let mie = Vec3::from_slice(&droplets[3 * index..]);
+                Vec3::splat(mie.y).lerp(mie, smoothstep(0.15, 0.4, angle))
+            }
+            PHASE_ICE => ice(angle),
+            PHASE_AEROSOL => Vec3::splat(aerosol(angle.cos())),
+            _ => Vec3::splat(1.0 + angle.cos().powi(2)),
+        }
+    };
+    let mut table = PhaseTable { texture: Texture::zeroed(PHASE_SIZE.as_uvec2().extend(1)), mean_cosine: [0.0; 4], cumulative: Default::default() };
+    for row in 0..4 {
+        let (mut total, mut moment, mut cumulative) = (0.0, 0.0, vec![0.0]);
+        for index in 1..ANGLES {
+            let [from, to] = [index - 1, index].map(|index| angle_of(index).cos());
+            let share = f64::from(PI * (value(row, index - 1).y + value(row, index).y)) * (from - to);
+            (total, moment) = (total + share, moment + share * 0.5 * (from + to));
+            cumulative.push(total);
+        }
+        table.mean_cosine[row as usize] = (moment / total) as f32;
+        table.cumulative[row as usize] = cumulative.iter().map(|sum| (sum / total) as f32).collect();
+        for index in 0..ANGLES {
+            let at = table.texture.index(UVec3::new(index as u32, row, 0));
+            table.texture.texels[at] = (value(row, index) / total as f32).extend(0.0);
+        }
+    }
+    table
+});
+
+#[inline]
+pub fn tabulated(row: u32, angle: f32) -> Vec3 {
+    let share = Vec2::new((angle / PI).sqrt(), row as f32 / (PHASE_SIZE.y - 1.0));
+    TABLE.texture.clamped(table_uv(share, PHASE_SIZE), 0).truncate()
+}
+
+/// The cosine of an angle drawn from a row's green light.
+pub fn sample_tabulated(row: u32, share: f32) -> f32 {
+    let cumulative = &TABLE.cumulative[row as usize];
+    let index = cumulative.partition_point(|&sum| sum <= share).clamp(1, ANGLES - 1);
+    let within = (share - cumulative[index - 1]) / (cumulative[index] - cumulative[index - 1]);
+    let [from, to] = [index - 1, index].map(|index| (angle_of(index) as f32).cos());
+    from + (to - from) * within.min(1.0)
+}
+
+#[inline]
+pub fn cloud_phase(cloud: &Cloud, angle: f32) -> Vec3 {
+    match cloud.phase {
+        PHASE_ANALYTIC => Vec3::splat(henyey_greenstein(cloud.anisotropy, angle.cos())),
+        row => tabulated(row, angle),
+    }
+}
+
+/// The phase function of direct sunlight in the thinned medium, where sun ray and camera ray have crossed `depth`.
+///
+/// Light that the forward peak scatters many times counts once, so with depth the peak weakens and spreads.
+pub fn direct_phase(cloud: &Cloud, angle: f32, depth: f32) -> Vec3 {
+    let peak = cloud.anisotropy.max(0.0).powi(2);
+    let peak_depth = depth * (1.0 - cloud.thinning) / cloud.thinning;
+    let once = mean_transmittance(peak_depth);
+    let forward = smoothstep(1.2, 0.3, angle);
+    let spread = 1.0 + forward * (once.powf(-0.5) - 1.0);
+    let wide = henyey_greenstein(cloud.thin_anisotropy, angle.cos());
+    let narrow = angle / spread;
+    let excess = cloud_phase(cloud, narrow) / (1.0 - peak) - henyey_greenstein(cloud.thin_anisotropy, narrow.cos());
+    (wide + excess * (1.0 + forward * (once - 1.0)) / (spread * spread)).max(Vec3::ZERO)
+}

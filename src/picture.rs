@@ -1,0 +1,169 @@
+//! Finished pictures, and the tiling and last steps that all renderers share.
+
+use crate::lens::{Lens, image_size};
+use crate::optics::tone::{encode_srgb, grain, tone};
+use crate::scene::Projection;
+use crate::settings::{Pass, Still, check_size};
+use crate::{Error, Result, Sky};
+use glam::{UVec2, Vec3, Vec4};
+use rayon::prelude::*;
+use std::ops::ControlFlow;
+
+/// Told the share of a long job that is done; `Break` stops it with [`Error::Interrupted`].
+pub type Progress<'a> = &'a mut dyn FnMut(f32) -> ControlFlow<()>;
+
+/// A finished picture, with its rows from the top. A cubemap's six faces lie side by side.
+#[derive(Clone, Debug)]
+pub struct Picture {
+    /// In pixels.
+    pub size: UVec2,
+    /// What the pixels hold.
+    pub pass: Pass,
+    /// Linear Rec.709 in cd/m², or the pass's value in all three channels.
+    pub pixels: Vec<Vec3>,
+    /// Each pixel's opacity in the `clouds` pass; empty in the others.
+    pub alpha: Vec<f32>,
+    /// What a pixel is multiplied by so that 1 is about white. It is 1 for passes that are not light.
+    pub exposure: f32,
+    night: f32,
+}
+
+impl Picture {
+    /// One pixel for an sRGB display, with straight alpha. Light is tone-mapped and dithered; masks are linear.
+    pub fn display(&self, index: usize) -> [u8; 4] {
+        let alpha = self.alpha.get(index).copied().unwrap_or(1.0);
+        let pixel = self.pixels[index];
+        let shown = match self.pass {
+            // Nearer is brighter, on a scale that suits clouds.
+            Pass::Depth => pixel.map(|metres| if metres > 0.0 { 1.0 / (1.0 + metres / 10_000.0) } else { 0.0 }),
+            Pass::Transmittance | Pass::Shadow => pixel,
+            Pass::Color | Pass::Clouds => {
+                let place = UVec2::new(index as u32 % self.size.x, index as u32 / self.size.x);
+                encode_srgb(tone(pixel * self.exposure / alpha.max(1e-6), self.night)) + grain(place)
+            }
+        };
+        shown.extend(alpha).to_array().map(|value| (value * 255.0 + 0.5) as u8)
+    }
+
+    /// Every pixel as [`Picture::display`] gives it.
+    pub fn to_rgba8(&self) -> image::RgbaImage {
+        image::RgbaImage::from_vec(self.size.x, self.size.y, bytemuck::cast_vec(self.displayed(0..self.pixels.len())))
+            .unwrap_or_default()
+    }
+
+    pub(crate) fn displayed(&self, indices: std::ops::Range<usize>) -> Vec<[u8; 4]> {
+        indices.into_par_iter().map(|index| self.display(index)).collect()
+    }
+
+    /// A picture of the same kind with other pixels.
+    pub(crate) fn with_pixels(&self, size: UVec2, pixels: Vec<Vec3>, alpha: Vec<f32>) -> Self {
+        Self { size, pixels, alpha, pass: self.pass, exposure: self.exposure, night: self.night }
+    }
+}
+
+/// What a renderer finds along a ray, or the mean over a pixel's rays. Twin of `Seen` in `shaders/march.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct Seen {
+    /// Radiance, and how much of the sun, moon and stars shows through.
+    pub light: Vec4,
+    /// Kilometres to the cloud times its opacity, that opacity, the true transmittance, and kilometres to the ground.
+    pub cloud: Vec4,
+}
+
+impl Seen {
+    pub const NOTHING: Self = Self { light: Vec4::ZERO, cloud: Vec4::Z };
+
+    pub fn mean(all: impl ExactSizeIterator<Item = Self>) -> Self {
+        let share = 1.0 / all.len() as f32;
+        let sum = all.fold(Self::default(), |sum, one| Self { light: sum.light + one.light, cloud: sum.cloud + one.cloud });
+        Self { light: sum.light * share, cloud: sum.cloud * share }
+    }
+}
+
+/// A rectangle of pixels.
+#[derive(Clone, Copy)]
+pub struct Tile {
+    pub corner: UVec2,
+    pub size: UVec2,
+}
+
+impl Tile {
+    pub fn pixels(self) -> impl IndexedParallelIterator<Item = UVec2> {
+        (0..self.size.element_product()).into_par_iter().map(move |index| self.corner + UVec2::new(index % self.size.x, index / self.size.x))
+    }
+}
+
+/// A still in the making.
+pub struct Shot<'a> {
+    pub sky: &'a Sky,
+    pub still: Still,
+    pub lens: Lens,
+    pub size: UVec2,
+}
+
+impl<'a> Shot<'a> {
+    pub fn new(sky: &'a Sky, still: &Still) -> Result<Self> {
+        let camera = &sky.scene().camera;
+        check_size(still.size)?;
+        if camera.projection == Projection::Cubemap && (still.size.x != still.size.y || still.size.x > 4096) {
+            return Err(Error::Input("a cubemap's size is that of one square face, up to 4096x4096".into()));
+        }
+        let size = image_size(camera, still.size);
+        let lens = Lens::new(camera, size);
+        Ok(Self { sky, still: *still, size, lens: if still.unfiltered { lens.unfiltered() } else { lens } })
+    }
+
+    pub fn rays_per_side(&self) -> u32 {
+        if self.still.unfiltered { 1 } else { self.still.quality.rays_per_side() }
+    }
+
+    fn finish(&self, pixel: UVec2, seen: &Seen) -> Vec3 {
+        let [distance, opacity, transmittance, _] = seen.cloud.to_array();
+        match self.still.pass {
+            Pass::Color if seen.light.w > 0.0 => {
+                let (discs, width) = (&self.sky.discs, self.lens.pixel_angle);
+                let exposed_sun = discs.sun.max_element() * self.sky.exposure() / self.sky.unit;
+                let sun_width = width.max((exposed_sun / (std::f32::consts::PI * self.still.ceiling)).sqrt());
+                let direction = self.lens.sightline(pixel.as_vec2() + 0.5).direction;
+                let night = if discs.has_night_sky() { discs.night_sky(direction, width) } else { Vec3::ZERO };
+                (seen.light.truncate() + (discs.sun_disc(direction, sun_width) + night) * seen.light.w) / self.sky.unit
+            }
+            Pass::Color | Pass::Clouds => seen.light.truncate() / self.sky.unit,
+            Pass::Transmittance => Vec3::splat(transmittance),
+            Pass::Depth => Vec3::splat(if opacity > 0.01 { 1000.0 * distance / opacity } else { 0.0 }),
+            Pass::Shadow => Vec3::splat(1.0 - opacity),
+        }
+    }
+
+    /// Draws the picture in square tiles of `side` pixels. `draw` gives a tile's pixels row by row.
+    pub fn develop(&self, side: u32, progress: Progress, mut draw: impl FnMut(Tile) -> Result<Vec<Seen>>) -> Result<Picture> {
+        let (size, pass, count) = (self.size, self.still.pass, self.size.element_product() as usize);
+        let mut picture = Picture {
+            size,
+            pass,
+            pixels: vec![Vec3::ZERO; count],
+            alpha: vec![0.0; if pass == Pass::Clouds { count } else { 0 }],
+            exposure: if pass.is_light() { self.sky.exposure() } else { 1.0 },
+            night: self.sky.night,
+        };
+        let tiles = size.map(|length| length.div_ceil(side));
+        for index in 0..tiles.element_product() {
+            if progress(index as f32 / tiles.element_product() as f32).is_break() {
+                return Err(Error::Interrupted);
+            }
+            let corner = UVec2::new(index % tiles.x, index / tiles.x) * side;
+            let tile = Tile { corner, size: (size - corner).min(UVec2::splat(side)) };
+            let seen = draw(tile)?;
+            let finished: Vec<_> = tile.pixels().zip(&seen).map(|(pixel, seen)| (pixel, self.finish(pixel, seen))).collect();
+            for ((pixel, value), seen) in finished.into_iter().zip(seen) {
+                let at = (pixel.y * size.x + pixel.x) as usize;
+                picture.pixels[at] = value;
+                if let Some(alpha) = picture.alpha.get_mut(at) {
+                    *alpha = seen.cloud.y;
+                }
+            }
+        }
+        Ok(picture)
+    }
+}

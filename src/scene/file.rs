@@ -1,0 +1,175 @@
+//! The scene as TOML text.
+
+use super::value::number;
+use super::{Keyframe, Scene};
+use crate::{Error, Result};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use toml::de::{DeTable, DeValue};
+use toml::{Table, Value as Toml};
+
+const FORMAT_VERSION: i64 = 1;
+const MAX_BYTES: u64 = 4 << 20;
+
+/// Turns nested tables into dotted keys, lower case, with each `kind` ahead of the keys that depend on it.
+fn flatten(prefix: &str, table: &Table, entries: &mut Vec<(String, Toml)>) {
+    let (kinds, rest): (Vec<_>, Vec<_>) = table.iter().partition(|(name, _)| name.eq_ignore_ascii_case("kind"));
+    for (name, toml) in kinds.into_iter().chain(rest) {
+        let key = format!("{prefix}{}", name.to_lowercase());
+        match toml {
+            Toml::Table(inner) => flatten(&format!("{key}."), inner, entries),
+            _ => entries.push((key, toml.clone())),
+        }
+    }
+}
+
+fn flattened(key: &str, toml: &Toml) -> Result<Vec<(String, Toml)>> {
+    let mut entries = Vec::new();
+    flatten("", toml.as_table().ok_or_else(|| Error::key(key, "expected a table"))?, &mut entries);
+    let repeated = entries.iter().enumerate().take(1000).find(|(at, entry)| entries[..*at].iter().any(|e| e.0 == entry.0));
+    match repeated {
+        Some((_, (name, _))) => Err(Error::key(format!("{key}.{name}").trim_start_matches('.'), "is given twice")),
+        None => Ok(entries),
+    }
+}
+
+fn insert(table: &mut Table, key: &str, toml: Toml) {
+    match key.split_once('.') {
+        Some((outer, rest)) => {
+            if let Toml::Table(inner) = table.entry(outer).or_insert_with(|| Table::new().into()) {
+                insert(inner, rest, toml);
+            }
+        }
+        None => drop(table.insert(key.into(), toml)),
+    }
+}
+
+/// The byte at which a dotted key stands, or else the nearest table round it.
+fn locate(text: &str, key: &str) -> Option<usize> {
+    let root = DeValue::Table(DeTable::parse(text).ok()?.into_inner());
+    let (mut value, mut offset) = (&root, None);
+    for part in key.split('.') {
+        let inner = match value {
+            DeValue::Table(table) => table.iter().find(|(name, _)| name.get_ref().eq_ignore_ascii_case(part)).map(|e| e.1),
+            _ => part.parse::<usize>().ok().and_then(|index| value.get(index)),
+        };
+        let Some(inner) = inner else { break };
+        (value, offset) = (inner.get_ref(), Some(inner.span().start));
+    }
+    offset
+}
+
+impl Scene {
+    /// Reads a scene file. Files that it names are found relative to it.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let mut text = String::new();
+        std::fs::File::open(path)
+            .and_then(|file| file.take(MAX_BYTES + 1).read_to_string(&mut text))
+            .map_err(|problem| Error::unreadable(path, problem))?;
+        Self::parse(&text, path)
+    }
+
+    /// Reads a scene from TOML text. `path` names it in errors, and files are found relative to it.
+    pub fn parse(text: &str, path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        if text.len() as u64 > MAX_BYTES {
+            return Err(Error::unreadable(path, format!("a scene is at most {} MB", MAX_BYTES >> 20)));
+        }
+        let at = |offset: Option<usize>, problem: String| Error::Line {
+            file: path.display().to_string(),
+            line: 1 + text.bytes().take(offset.unwrap_or(0)).filter(|&byte| byte == b'\n').count(),
+            problem,
+        };
+        let table: Table = text.parse().map_err(|error: toml::de::Error| {
+            let offset = error.span().map(|span| span.start);
+            let start = offset.and_then(|offset| text.get(..offset)?.rfind('\n')).map_or(0, |newline| newline + 1);
+            let line: String = text[start..].lines().next().unwrap_or("").chars().take(80).collect();
+            at(offset, format!("{}, in `{}`", error.message(), line.trim()))
+        })?;
+        let mut scene = Self::from_table(table).map_err(|error| match &error {
+            Error::Key { key, .. } => at(locate(text, key), error.to_string()),
+            _ => error,
+        })?;
+        let folder = path.parent().unwrap_or(Path::new(""));
+        for file in scene.files() {
+            *file = std::path::absolute(folder.join(&file)).map_err(|problem| Error::unreadable(file, problem))?;
+        }
+        Ok(scene)
+    }
+
+    fn from_table(table: Table) -> Result<Self> {
+        let mut scene = Scene::default();
+        if table.keys().any(|name| name.eq_ignore_ascii_case("moon")) {
+            scene.moon = Some(Default::default());
+        }
+        for (key, toml) in flattened("", &table.into())? {
+            match (key.as_str(), &toml) {
+                ("version", _) if number(&toml) == Some(FORMAT_VERSION as f64) => {}
+                ("version", _) => return Err(Error::key(key, format!("this cloudmarch reads version {FORMAT_VERSION}"))),
+                ("layer", Toml::Array(layers)) => {
+                    for (index, layer) in layers.iter().enumerate() {
+                        scene.read_layer(&format!("layer.{index}"), layer)?;
+                    }
+                }
+                ("keyframe", Toml::Array(keyframes)) => {
+                    for (index, keyframe) in keyframes.iter().enumerate() {
+                        let key = format!("keyframe.{index}");
+                        scene.keyframes.push(Keyframe::read(&key, flattened(&key, keyframe)?)?);
+                    }
+                }
+                _ => scene.assign(&key, &toml)?,
+            }
+        }
+        scene.validate()?;
+        Ok(scene)
+    }
+
+    fn read_layer(&mut self, key: &str, layer: &Toml) -> Result<()> {
+        let entries = flattened(key, layer)?;
+        if entries.first().is_none_or(|(name, _)| name != "kind") {
+            return Err(Error::key(key, "needs a kind, such as kind = \"cumulus\""));
+        }
+        entries.iter().try_for_each(|(name, toml)| self.assign(&format!("{key}.{name}"), toml))
+    }
+
+    fn files(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        self.layers.iter_mut().flat_map(|layer| layer.file.iter_mut().chain(&mut layer.map))
+    }
+
+    /// The complete scene, with the file's keys.
+    pub fn to_table(&self) -> Table {
+        let mut table = Table::from_iter([("version".into(), FORMAT_VERSION.into())]);
+        for (key, toml) in self.entries() {
+            insert(&mut table, &key, toml);
+        }
+        if let Some(Toml::Table(layers)) = table.remove("layer") {
+            table.insert("layer".into(), Toml::Array(layers.into_iter().map(|(_, layer)| layer).collect()));
+        }
+        let keyframes = self.keyframes.iter().map(|keyframe| {
+            let mut table = Table::from_iter([("time".into(), keyframe.time.into())]);
+            keyframe.values.iter().for_each(|(key, toml)| insert(&mut table, key, toml.clone()));
+            Toml::Table(table)
+        });
+        if !self.keyframes.is_empty() {
+            table.insert("keyframe".into(), Toml::Array(keyframes.collect()));
+        }
+        table
+    }
+
+    /// The complete scene as TOML text.
+    pub fn to_toml(&self) -> String {
+        self.to_table().to_string()
+    }
+
+    /// The text to save at `path`: files in that folder are named relative to it, so the folder can move.
+    pub fn to_toml_at(&self, path: &Path) -> String {
+        let mut scene = self.clone();
+        let whole = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.into());
+        let folder = whole(path).with_file_name("");
+        for file in scene.files() {
+            *file = whole(file).strip_prefix(&folder).map_or_else(|_| whole(file), PathBuf::from);
+        }
+        scene.to_toml()
+    }
+}

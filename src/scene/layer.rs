@@ -1,0 +1,140 @@
+//! A layer of cloud, and the natural size of each kind.
+
+use super::value::choice;
+use crate::geometry::Polygon;
+use glam::{DVec2, DVec3};
+use std::path::PathBuf;
+
+choice! {
+    /// What a layer is made of.
+    Kind {
+        /// Heaps with flat bases.
+        Cumulus = "cumulus",
+        /// A low deck of cells and rolls.
+        Stratocumulus = "stratocumulus",
+        /// A low even deck; fog at height 0.
+        Stratus = "stratus",
+        /// A deep deck that rains.
+        Nimbostratus = "nimbostratus",
+        /// Storm towers with anvils and rain.
+        Cumulonimbus = "cumulonimbus",
+        /// Cloudlets at middle height.
+        Altocumulus = "altocumulus",
+        /// A grey veil at middle height.
+        Altostratus = "altostratus",
+        /// High fibres of ice.
+        Cirrus = "cirrus",
+        /// High grains and ripples.
+        Cirrocumulus = "cirrocumulus",
+        /// A high veil of ice, with a halo.
+        Cirrostratus = "cirrostratus",
+        /// Fractal Perlin density on one plane.
+        Sheet = "sheet",
+        /// An endless even slab.
+        Uniform = "uniform",
+        /// Extinction from a Mitsuba `.vol` file.
+        Grid = "grid",
+    }
+}
+
+impl Kind {
+    /// Whether it is drawn on one plane, with no thickness.
+    pub fn is_thin(self) -> bool {
+        matches!(self, Self::Sheet | Self::Cirrus | Self::Cirrocumulus | Self::Cirrostratus)
+    }
+
+    /// Whether noise shapes it, so that it has a coverage and a scale.
+    pub fn is_procedural(self) -> bool {
+        !matches!(self, Self::Uniform | Self::Grid)
+    }
+}
+
+/// One layer of cloud. Fields that its kind does not have are ignored.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Layer {
+    /// What it is made of.
+    pub kind: Kind,
+    /// The altitude of its base.
+    pub height: f64,
+    /// Multiplies the kind's natural extinction.
+    pub density: f64,
+    /// The share of vertical columns whose optical depth is over 0.1, at density 1.
+    pub coverage: f64,
+    /// From base to top.
+    pub thickness: f64,
+    /// The size of its cells or heaps.
+    pub scale: f64,
+    /// A sheet's octaves of Perlin noise.
+    pub octaves: u32,
+    /// A uniform slab's vertical optical depth.
+    pub optical_depth: f64,
+    /// A grid's `.vol` file.
+    pub file: Option<PathBuf>,
+    /// Single-scattering albedo.
+    pub albedo: f64,
+    /// A Henyey-Greenstein g, in place of the droplets' or crystals' phase function.
+    pub anisotropy: Option<f64>,
+    /// A polygon of (x, z) that holds the cloud; empty is everywhere.
+    pub region: Vec<DVec2>,
+    /// A greyscale image, white where there is cloud, centred on the origin with north up.
+    pub map: Option<PathBuf>,
+    /// The width of the map, east to west.
+    pub map_width: f64,
+}
+
+impl Layer {
+    /// A layer at its kind's natural height and size.
+    pub fn new(kind: Kind) -> Self {
+        let (height, thickness, coverage, scale) = match kind {
+            Kind::Cumulus => (1200.0, 1000.0, 0.4, 1000.0),
+            Kind::Stratocumulus => (1000.0, 450.0, 0.75, 900.0),
+            Kind::Stratus => (300.0, 400.0, 1.0, 1500.0),
+            Kind::Nimbostratus => (700.0, 2800.0, 1.0, 2500.0),
+            Kind::Cumulonimbus => (1000.0, 9000.0, 0.25, 7000.0),
+            Kind::Altocumulus => (3800.0, 220.0, 0.55, 260.0),
+            Kind::Altostratus => (3500.0, 1200.0, 1.0, 3000.0),
+            Kind::Cirrus => (9000.0, 0.0, 0.35, 2000.0),
+            Kind::Cirrocumulus => (7500.0, 0.0, 0.45, 1500.0),
+            Kind::Cirrostratus => (8000.0, 0.0, 0.95, 3000.0),
+            Kind::Sheet => (2000.0, 0.0, 0.5, 1800.0),
+            Kind::Uniform | Kind::Grid => (1000.0, 500.0, 1.0, 1000.0),
+        };
+        Self {
+            kind,
+            height,
+            density: 1.0,
+            coverage,
+            thickness,
+            scale,
+            octaves: 7,
+            optical_depth: 10.0,
+            file: None,
+            albedo: 1.0,
+            anisotropy: None,
+            region: Vec::new(),
+            map: None,
+            map_width: 20_000.0,
+        }
+    }
+
+    /// Changes the kind. Sizes still at the old kind's natural values move to the new kind's.
+    pub fn set_kind(&mut self, kind: Kind) {
+        let (old, new) = (Self::new(self.kind), Self::new(kind));
+        for (value, old, new) in [
+            (&mut self.height, old.height, new.height),
+            (&mut self.thickness, old.thickness, new.thickness),
+            (&mut self.coverage, old.coverage, new.coverage),
+            (&mut self.scale, old.scale, new.scale),
+        ] {
+            if *value == old {
+                *value = new;
+            }
+        }
+        self.kind = kind;
+    }
+
+    /// The region as a polygon at the layer's height, if it has one.
+    pub fn outline(&self) -> Option<Polygon> {
+        Polygon::new(self.region.iter().map(|point| DVec3::new(point.x, self.height, point.y)).collect())
+    }
+}

@@ -1,0 +1,86 @@
+//! A scene made ready to draw or to question.
+
+use crate::Result;
+use crate::maths::LUMA;
+use crate::medium::Medium;
+use crate::optics::air::Air;
+use crate::optics::discs::Discs;
+use crate::optics::exposure;
+use crate::optics::lights::Lighting;
+use crate::scene::Scene;
+use glam::{DVec3, Vec3};
+use std::sync::Arc;
+
+/// A checked scene at one moment, with its files loaded and its tables built. Every renderer draws one.
+///
+/// Clones are cheap, and [`Sky::update`] rebuilds only what a change touches.
+#[derive(Clone)]
+pub struct Sky {
+    scene: Scene,
+    pub(crate) medium: Medium,
+    pub(crate) air: Arc<Air>,
+    pub(crate) lighting: Lighting,
+    pub(crate) discs: Discs,
+    /// The renderers hold luminance times this.
+    pub(crate) unit: f32,
+    pub(crate) night: f32,
+}
+
+/// A light for a host's own geometry, or for a lamp that matches an exported sky.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lamp {
+    /// The unit vector toward it.
+    pub direction: Vec3,
+    /// Linear Rec.709, with a luminance of 1.
+    pub color: Vec3,
+    /// Lux on a surface that faces it, after the air and before any cloud.
+    pub illuminance: f32,
+}
+
+impl Sky {
+    /// Checks a scene and prepares it.
+    pub fn new(scene: &Scene) -> Result<Self> {
+        Self::prepare(scene, &Medium::empty(0), None)
+    }
+
+    /// Moves on to another scene. After an error the sky is as it was.
+    pub fn update(&mut self, scene: &Scene) -> Result<()> {
+        *self = Self::prepare(scene, &self.medium, Some(&self.air))?;
+        Ok(())
+    }
+
+    fn prepare(scene: &Scene, medium: &Medium, air: Option<&Arc<Air>>) -> Result<Self> {
+        let scene = scene.resolved()?;
+        let medium = medium.updated(&scene)?;
+        let air = air.filter(|air| air.suits(&scene.world)).cloned().unwrap_or_else(|| Arc::new(Air::new(&scene.world)));
+        let lighting = Lighting::new(&scene);
+        let lux = exposure::metered_lux(&scene, &medium, &lighting, &air);
+        let unit = exposure::automatic(lux);
+        let (discs, night) = (Discs::new(&scene, &air, unit), exposure::night_vision(lux));
+        Ok(Self { scene, medium, air, lighting: lighting.exposed(unit), discs, unit, night })
+    }
+
+    /// The scene, [resolved](Scene::resolved).
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    /// What the camera multiplies cd/m² by, so that 1 is about white.
+    pub fn exposure(&self) -> f32 {
+        let camera = &self.scene.camera;
+        camera.ev100.map_or(self.unit, exposure::manual) * camera.exposure.exp2() as f32
+    }
+
+    /// The sun as the camera's place gets it, or the moon once night has fallen.
+    pub fn lamp(&self) -> Lamp {
+        let light = self.lighting.key_light(&self.air, self.relative(self.scene.camera.position)) / self.unit;
+        let illuminance = light.dot(LUMA);
+        let color = if illuminance > 0.0 { light / illuminance } else { Vec3::ONE };
+        Lamp { direction: self.lighting.to_key(), color, illuminance }
+    }
+
+    /// A point of the world as the renderers address it.
+    pub(crate) fn relative(&self, point: DVec3) -> Vec3 {
+        (point - self.scene.camera.position.with_y(0.0)).as_vec3()
+    }
+}

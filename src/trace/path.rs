@@ -1,0 +1,229 @@
+//! One path of light, followed backward from the camera through cloud, air and ground.
+
+use super::flight::{Collision, Flights, InSheet, free_path};
+use crate::cpu::shade::sheet_sun;
+use crate::maths::{Random, angle_between};
+use crate::medium::cloud::Cloud;
+use crate::optics::air::{AIR_TOP, RAYLEIGH_HEIGHT};
+use crate::optics::phase::{self, PHASE_AEROSOL, PHASE_ANALYTIC, PHASE_RAYLEIGH, henyey_greenstein};
+use crate::picture::Seen;
+use crate::track::{EARTH_RADIUS, FAR, Track};
+use crate::Sky;
+use glam::{Vec3, Vec4};
+use std::f32::consts::{PI, TAU};
+
+/// What turns a path at a vertex.
+#[derive(Clone, Copy)]
+enum Scatterer {
+    Table(u32),
+    Lobe(f32),
+    Ground,
+}
+
+impl Scatterer {
+    fn of(cloud: &Cloud) -> Self {
+        if cloud.phase == PHASE_ANALYTIC { Self::Lobe(cloud.anisotropy) } else { Self::Table(cloud.phase) }
+    }
+
+    /// The density of turning from `axis` to `direction`. For the ground the axis is the vertical.
+    #[inline]
+    fn value(self, axis: Vec3, direction: Vec3) -> Vec3 {
+        match self {
+            Self::Table(row) => phase::tabulated(row, angle_between(axis, direction)),
+            Self::Lobe(g) => Vec3::splat(henyey_greenstein(g, axis.dot(direction))),
+            Self::Ground => Vec3::splat(axis.dot(direction).max(0.0) / PI),
+        }
+    }
+
+    #[inline]
+    fn sample(self, axis: Vec3, random: &mut Random) -> Vec3 {
+        let cosine = match self {
+            Self::Table(row) => phase::sample_tabulated(row, random.unit()),
+            Self::Lobe(g) => phase::sample_henyey_greenstein(g, random.unit()),
+            Self::Ground => (1.0 - random.unit()).sqrt(),
+        };
+        let ((across, along), (sine, turn)) = (axis.any_orthonormal_pair(), (TAU * random.unit()).sin_cos());
+        (axis * cosine + (across * sine + along * turn) * (1.0 - cosine * cosine).max(0.0).sqrt()).normalize()
+    }
+}
+
+/// A place on a path.
+#[derive(Clone, Copy)]
+struct Vertex {
+    /// Among the layers: its y is the altitude that they are measured by.
+    point: Vec3,
+    /// Its altitude above the round Earth, which the air is measured by, and the vertical there.
+    altitude: f32,
+    up: Vec3,
+    sheet: Option<InSheet>,
+}
+
+enum Event<'a> {
+    Cloud(Collision<'a>),
+    Air(f32, u32),
+    Ground(f32),
+    Space,
+}
+
+pub struct Tracer<'a> {
+    sky: &'a Sky,
+    flights: Flights<'a>,
+    cloud_top: f32,
+}
+
+impl<'a> Tracer<'a> {
+    pub fn new(sky: &'a Sky) -> Self {
+        let cloud_top = sky.medium.clouds().iter().map(Cloud::top).fold(0.0, f32::max);
+        Self { sky, flights: Flights::new(&sky.medium), cloud_top }
+    }
+
+    /// The same ray among the layers, and in the air.
+    #[inline]
+    fn tracks(&self, from: &Vertex, direction: Vec3) -> (Track, Track) {
+        let local = direction.with_y(direction.dot(from.up).clamp(-1.0, 1.0));
+        let air = Track::new(from.point.with_y(from.altitude), local, true);
+        (if self.sky.lighting.curved != 0 { air } else { Track::new(from.point, direction, false) }, air)
+    }
+
+    /// The first collision with the air within `reach`. Colours share one path and are reweighted (Kutz et al. 2017).
+    fn collide_with_air(&self, track: &Track, reach: f32, weight: &mut Vec3, random: &mut Random) -> Option<(f32, u32)> {
+        let bounds = track.crossings(AIR_TOP);
+        let (mut t, end) = (bounds.x.max(0.0), bounds.y.min(reach));
+        while t < end {
+            // Over one stretch the air is no thicker than at its lowest point; the margin covers the ozone.
+            let stop = (t + RAYLEIGH_HEIGHT / (3.0 * track.climb(t).abs() + 0.1)).max(t.next_up()).min(end);
+            let lowest = track.point((-track.direction.y / track.bend).clamp(t, stop)).y;
+            let bound = 1.2 * self.sky.air.at(lowest).extinction.max_element() + 2.2e-6;
+            t += free_path(random) / bound;
+            if t >= stop {
+                t = stop;
+                continue;
+            }
+            let air = self.sky.air.at(track.point(t).y);
+            let outcomes = [air.rayleigh, air.aerosol, bound - air.extinction].map(|rate| *weight * rate / bound);
+            let chances = outcomes.map(|outcome| outcome.element_sum());
+            let total = chances.iter().sum::<f32>();
+            let draw = random.unit() * total;
+            let chosen = usize::from(draw >= chances[0]) + usize::from(draw >= chances[0] + chances[1]);
+            *weight = outcomes[chosen] * total / chances[chosen].max(1e-30);
+            if chosen < 2 {
+                return Some((t, [PHASE_RAYLEIGH, PHASE_AEROSOL][chosen]));
+            }
+        }
+        None
+    }
+
+    #[inline]
+    fn fly(&self, (layers, air): &(Track, Track), weight: &mut Vec3, random: &mut Random) -> Event<'a> {
+        let lighting = &self.sky.lighting;
+        let cloud = self.flights.collide(layers, layers.ground().min(lighting.range), random);
+        // As in real time, the horizon is the round Earth's.
+        let ground = if lighting.air == 0.0 || air.ground() < FAR { layers.ground().min(air.ground()) } else { FAR };
+        let reach = cloud.map_or(ground, |cloud| cloud.t.min(air.ground()));
+        let in_air = (lighting.air > 0.0).then(|| self.collide_with_air(air, reach, weight, random)).flatten();
+        match (in_air, cloud) {
+            (Some((t, row)), _) => Event::Air(t, row),
+            (_, Some(cloud)) => Event::Cloud(cloud),
+            _ if ground < FAR => Event::Ground(ground),
+            _ => Event::Space,
+        }
+    }
+
+    /// The light of the sun and moon that a vertex turns toward the camera. `importance` is the path's weight.
+    #[inline]
+    fn direct(&self, at: &Vertex, scatterer: Scatterer, axis: Vec3, importance: f32, random: &mut Random) -> Vec3 {
+        let lighting = &self.sky.lighting;
+        let mut sum = Vec3::ZERO;
+        for light in &lighting.lights[..lighting.light_count as usize] {
+            let turned = scatterer.value(axis, light.direction);
+            let negligible = NEGLIGIBLE / (turned.y * importance).max(1e-9);
+            let mut passed = 1.0;
+            if at.point.y < self.cloud_top || light.direction.y < 0.0 {
+                passed = self.flights.to_light(&Track::new(at.point, light.direction, false), lighting.shadow_reach, negligible, random);
+            }
+            if passed == 0.0 {
+                continue;
+            }
+            if let Some(InSheet { below, depth }) = at.sheet {
+                let (sine, above) = sheet_sun(light.direction);
+                passed *= above * ((below - depth) / sine).exp() + (1.0 - above) * (-below / sine).exp();
+            }
+            sum += light.illuminance * turned * passed * self.sky.air.sunlight(at.altitude, light.direction.dot(at.up));
+        }
+        sum
+    }
+
+    fn vertex_at(&self, from: &Vertex, direction: Vec3, (layers, air): &(Track, Track), event: &Event) -> Option<Vertex> {
+        let (t, point, sheet) = match *event {
+            Event::Cloud(Collision { t, cloud, sheet: Some(sheet) }) => (t, layers.point(t).with_y(cloud.base), Some(sheet)),
+            Event::Cloud(Collision { t, .. }) => (t, layers.point(t), None),
+            Event::Ground(t) => (t, layers.point(t).with_y(0.0), None),
+            // Clear of the flat layers, a point in the air keeps its true altitude.
+            Event::Air(t, _) if !(0.0..self.cloud_top).contains(&layers.point(t).y) => {
+                (t, layers.point(t).with_y(air.point(t).y.max(layers.point(t).y)), None)
+            }
+            Event::Air(t, _) => (t, layers.point(t), None),
+            Event::Space => return None,
+        };
+        let up = (from.up + direction * (t / (EARTH_RADIUS + from.altitude))).normalize();
+        Some(Vertex { point, altitude: point.y, up, sheet })
+    }
+
+    /// The radiance along a camera ray.
+    fn follow(&self, track: &Track, random: &mut Random) -> Seen {
+        let lighting = &self.sky.lighting;
+        let mut at = Vertex { point: track.origin, altitude: track.origin.y, up: Vec3::Y, sheet: None };
+        let (mut direction, mut weight, mut light) = (track.direction, Vec3::ONE, Vec3::ZERO);
+        let mut tracks = self.tracks(&at, direction);
+        let mut event = self.fly(&tracks, &mut weight, random);
+        loop {
+            let Some(next) = self.vertex_at(&at, direction, &tracks, &event) else {
+                light += weight * lighting.night_sky;
+                break;
+            };
+            at = next;
+            let (scatterer, albedo, axis) = match event {
+                Event::Cloud(hit) => (Scatterer::of(hit.cloud), Vec3::splat(hit.cloud.albedo), direction),
+                Event::Air(_, row) => (Scatterer::Table(row), Vec3::ONE, direction),
+                _ => (Scatterer::Ground, lighting.ground_albedo, if lighting.curved != 0 { at.up } else { Vec3::Y }),
+            };
+            weight *= albedo;
+            let strongest = weight.max_element();
+            if strongest < 0.25 {
+                if random.unit() * 0.5 >= strongest {
+                    break;
+                }
+                weight *= 0.5 / strongest;
+            }
+            light += weight * self.direct(&at, scatterer, axis, weight.max_element(), random);
+            direction = scatterer.sample(axis, random);
+
+            let within_sheet = at.sheet.map(|sheet| InSheet { below: sheet.below + free_path(random) * direction.y, ..sheet });
+            tracks = self.tracks(&at, direction);
+            event = match (within_sheet, event) {
+                (Some(sheet), Event::Cloud(hit)) if (0.0..sheet.depth).contains(&sheet.below) => Event::Cloud(Collision { t: 0.0, sheet: Some(sheet), ..hit }),
+                _ => self.fly(&tracks, &mut weight, random),
+            };
+        }
+        Seen { light: light.extend(0.0), ..Seen::NOTHING }
+    }
+
+    pub fn radiance(&self, track: &Track, random: &mut Random) -> Seen {
+        let mut seen = self.follow(track, random);
+        let discs = &self.sky.discs;
+        let may_show = discs.has_night_sky() || (discs.sun != Vec3::ZERO && track.direction.dot(discs.to_sun) > 0.9);
+        if may_show && Track::new(track.origin, track.direction, true).ground() == FAR {
+            seen.light.w = self.clouds_alone(track, random).cloud.z;
+        }
+        seen
+    }
+
+    /// The passes that show only the clouds. With no forward peak taken out, opacity is one minus transmittance.
+    pub fn clouds_alone(&self, track: &Track, random: &mut Random) -> Seen {
+        let Some(hit) = self.flights.collide(track, track.ground().min(self.sky.lighting.range), random) else { return Seen::NOTHING };
+        Seen { light: Vec4::ZERO, cloud: Vec4::new(hit.t / 1000.0, 1.0, 0.0, 0.0) }
+    }
+}
+
+/// A shadow ray is cut short by roulette once it could add less than this share of the sun, per steradian.
+const NEGLIGIBLE: f32 = 0.05;

@@ -1,0 +1,3 @@
+//! w
+/// r
+pub fn run(_: crate::Scene, _: Option<std::path::PathBuf>, _: Option<crate::Quality>) -> crate::Result<()> { Ok(()) }
