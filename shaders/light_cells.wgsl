@@ -1,7 +1,7 @@
 // Light volume, first pass: the thinned cloud in each cell. Twin of src/cpu/light_cells.rs.
 
 @group(1) @binding(0) var cells_out: texture_storage_3d<rgba16float, write>;
-@group(2) @binding(0) var<uniform> job: LightJob;
+@group(2) @binding(0) var<storage> job: LightJob;
 
 fn cell_depths(own: u32, cell: vec3u) -> vec4f {
     let cascade = grid.building[own];

@@ -4,7 +4,7 @@
 @group(1) @binding(1) var cell_faces: texture_3d<f32>;
 @group(1) @binding(2) var cell_closure: texture_3d<f32>;
 @group(1) @binding(3) var<storage, read_write> streams: array<vec4u>;
-@group(2) @binding(0) var<uniform> job: LightJob;
+@group(2) @binding(0) var<storage> job: LightJob;
 
 fn inflow(own: vec4f, west: vec4f, east: vec4f, north: vec4f, south: vec4f, passed: vec4f) -> vec4f {
     let from_west = passed.x * (west.xz + west.yw);

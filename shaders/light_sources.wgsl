@@ -8,7 +8,7 @@
 @group(1) @binding(4) var faces_out: texture_storage_3d<rgba16float, write>;
 @group(1) @binding(5) var closure_out: texture_storage_3d<rgba16float, write>;
 @group(1) @binding(6) var<storage, read_write> streams: array<vec4u>;
-@group(2) @binding(0) var<uniform> job: LightJob;
+@group(2) @binding(0) var<storage> job: LightJob;
 
 fn depth_to_light(own: u32, start: vec3f, first_level: u32) -> f32 {
     let to_light = lighting.lights[0].direction;

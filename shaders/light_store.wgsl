@@ -4,7 +4,7 @@
 @group(1) @binding(1) var<storage, read_write> streams: array<vec4u>;
 @group(1) @binding(2) var radiance_out: texture_storage_3d<rgba16float, write>;
 @group(1) @binding(3) var flux_out: texture_storage_3d<rgba16float, write>;
-@group(2) @binding(0) var<uniform> job: LightJob;
+@group(2) @binding(0) var<storage> job: LightJob;
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) cell: vec3u) {

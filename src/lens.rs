@@ -1,9 +1,9 @@
 //! From pixels to rays. Twin of `shaders/lens.wgsl`.
 
-use crate::geometry::direction;
+use crate::geometry::{Ray, direction};
 use crate::layout::shared_struct;
 use crate::scene::{Camera, Projection};
-use glam::{UVec2, Vec2, Vec3};
+use glam::{DVec3, Mat4, UVec2, Vec2, Vec3};
 use std::f32::consts::{FRAC_PI_2, PI};
 
 /// Perspective or orthographic: origin and direction are both linear in the pixel's place.
@@ -88,6 +88,17 @@ impl Lens {
         self
     }
 
+    /// For a planar lens, from a point to the image; `z` is positive in front of the camera.
+    pub fn image_from_point(&self) -> Mat4 {
+        let perspective = self.right != Vec3::ZERO;
+        let (right, up) = if perspective { (self.right, self.up) } else { (self.origin_right, self.origin_up) };
+        let mut rows = Mat4::from_cols(right.extend(0.0), up.extend(0.0), self.forward.extend(0.0), self.origin.extend(1.0)).inverse().transpose();
+        if perspective {
+            rows.w_axis = rows.z_axis;
+        }
+        rows.transpose()
+    }
+
     pub fn unfiltered(self) -> Self {
         Self { footprint: 0.0, footprint_growth: 0.0, ..self }
     }
@@ -120,5 +131,20 @@ impl Lens {
         };
         let origin = self.origin + self.origin_right * at.x + self.origin_up * at.y;
         Sightline { origin: origin.with_y(origin.y.max(0.0)), direction: direction.normalize(), in_view }
+    }
+}
+
+impl Camera {
+    /// The ray through a place in an image of `size`, measured from its top left corner.
+    pub fn ray(&self, pixel: Vec2, size: Vec2) -> Ray {
+        let sightline = Lens::new(self, size.as_uvec2().max(UVec2::ONE)).sightline(pixel);
+        Ray { origin: self.position.with_y(0.0) + sightline.origin.as_dvec3(), direction: sightline.direction.as_dvec3() }
+    }
+
+    /// Where a point is in an image of `size`. `None` behind the camera, and for panoramas.
+    pub fn project(&self, point: DVec3, size: Vec2) -> Option<Vec2> {
+        let lens = Some(Lens::new(self, size.as_uvec2().max(UVec2::ONE))).filter(|lens| lens.kind == LENS_PLANAR)?;
+        let seen = lens.image_from_point() * (point - self.position.with_y(0.0)).as_vec3().extend(1.0);
+        (seen.z > 0.1).then(|| (Vec2::new(seen.x, -seen.y) / seen.w + 1.0) * 0.5 * size)
     }
 }

@@ -54,7 +54,9 @@ impl Gpu {
         .map_err(Error::device)?;
 
         let failure = Arc::new(Mutex::new(None));
-        let record = |failure: &Mutex<Option<String>>, text| drop(failure.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(text).len());
+        let record = |failure: &Mutex<Option<String>>, text| {
+failure.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(text);
+};
         let (on_error, on_loss) = (failure.clone(), failure.clone());
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| record(&on_error, error.to_string())));
         device.set_device_lost_callback(move |_, message| record(&on_loss, format!("it was lost: {message}")));

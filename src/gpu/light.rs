@@ -2,7 +2,7 @@
 
 use super::light_schedule::{Stage, Step};
 use super::recorder::Recorder;
-use super::resources::{Bound, Image, Slot, bind, buffer, compute_pipeline, uniform};
+use super::resources::{Bound, Image, Slot, bind, buffer, compute_pipeline};
 use super::shaders;
 use crate::layout::shared_struct;
 use crate::light_grid::{CASCADES, COLUMNS, LEVELS};
@@ -40,10 +40,11 @@ impl LightPasses {
         let [light, faces, closure] = [(); 3].map(|()| Image::computed_3d(device, CELLS));
         let streams = buffer(device, 64 * u64::from(CELLS.element_product()), wgpu::BufferUsages::STORAGE);
         let job = |index: u32| {
-            let data = uniform::<LightJob>(device);
+            // Not a uniform: Mesa 22's software driver crashes when it specialises the relaxation on one.
+            let data = buffer(device, size_of::<LightJob>() as u64, wgpu::BufferUsages::STORAGE);
             let job = LightJob { cascade: index / 4, parity: index % 2, coupled: index / 2 % 2, unused: 0 };
             queue.write_buffer(&data, 0, bytemuck::bytes_of(&job));
-            bind(device, &[Slot::Uniform(&data)])
+            bind(device, &[Slot::Input(&data)])
         };
         let jobs: Vec<_> = (0..4 * CASCADES).map(job).collect();
         let passes: [(String, &[Slot]); 4] = [

@@ -69,14 +69,19 @@ impl Renderer {
     pub fn set_scene(&mut self, scene: &Scene) -> Result<()> {
         let mut sky = self.sky.clone();
         sky.update(scene)?;
+        self.set_sky(sky);
+        Ok(())
+    }
+
+    /// The same, for a sky that is already prepared.
+    pub fn set_sky(&mut self, sky: Sky) {
         if sky.scene() == self.sky.scene() {
-            return Ok(());
+            return;
         }
         let jumped = sky.scene().jumps_from(self.sky.scene());
         self.tables.update(&self.device, &self.queue, &sky, Some(&self.sky));
         self.schedule.sky_changed(&sky, &self.sky, jumped);
         (self.sky, self.changes, self.jumps) = (sky, self.changes + 1, self.jumps + u64::from(jumped));
-        Ok(())
     }
 
     /// Records this frame's share of the work on the light volume, which all views use.

@@ -82,6 +82,7 @@ impl Image {
 #[derive(Clone, Copy)]
 pub enum Slot<'a> {
     Uniform(&'a wgpu::Buffer),
+    Input(&'a wgpu::Buffer),
     Storage(&'a wgpu::Buffer),
     Sampler(&'a wgpu::Sampler),
     Read(&'a Image),
@@ -104,6 +105,7 @@ impl<'a> Slot<'a> {
         match self {
             Self::Uniform(data) => (buffer(wgpu::BufferBindingType::Uniform), data.as_entire_binding()),
             Self::Storage(data) => (buffer(wgpu::BufferBindingType::Storage { read_only: false }), data.as_entire_binding()),
+            Self::Input(data) => (buffer(wgpu::BufferBindingType::Storage { read_only: true }), data.as_entire_binding()),
             Self::Sampler(sampler) => (Type::Sampler(wgpu::SamplerBindingType::Filtering), Resource::Sampler(sampler)),
             Self::Read(image) => (texture(true, image.dimension), Resource::TextureView(&image.view)),
             Self::Depth(view) => (texture(false, TextureViewDimension::D2), Resource::TextureView(view)),

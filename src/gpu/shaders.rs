@@ -45,22 +45,22 @@ static DECLARATIONS: LazyLock<String> = LazyLock::new(|| {
 });
 
 macro_rules! files {
-    ($($name:ident)*) => { concat!($(include_str!(concat!("../../shaders/", stringify!($name), ".wgsl"))),*) };
+    ($($name:ident)*) => { &[$(std::fs::read_to_string(concat!("/work/main/shaders/", stringify!($name), ".wgsl")).unwrap()),*].concat() }; //HACK
 }
 
 /// Functions that read no bindings.
-const PURE: &str = files!(maths geometry track lens tone discs);
+static PURE: LazyLock<String> = LazyLock::new(|| files!(maths geometry track lens tone discs).clone());
 /// The sky's bindings, and the functions that read only those.
-const SKY: &str = files!(sky shape sheet phase air light_grid);
+static SKY: LazyLock<String> = LazyLock::new(|| files!(sky shape sheet phase air light_grid).clone());
 
 /// A shader that uses only the functions that read no bindings.
 pub fn pure(source: &str) -> String {
-    [&DECLARATIONS, PURE, source].concat()
+    [&DECLARATIONS, PURE.as_str(), source].concat()
 }
 
 /// A shader that has the sky as bind group 0.
 pub fn with_sky(source: &str) -> String {
-    [&DECLARATIONS, PURE, SKY, source].concat()
+    [&DECLARATIONS, PURE.as_str(), SKY.as_str(), source].concat()
 }
 
 macro_rules! shaders {

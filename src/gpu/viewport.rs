@@ -10,7 +10,7 @@ use crate::light_grid::drifted_camera;
 use crate::optics::discs::Discs;
 use crate::settings::{Pass, Quality};
 use crate::{Error, Result};
-use glam::{DVec2, Mat4, UVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec2, Mat4, UVec2, Vec2, Vec3Swizzles};
 use wgpu::TextureFormat;
 
 /// How many times each pixel is marched, once nothing moves, before the image is finished.
@@ -132,17 +132,6 @@ fn marched_pixel(frame: u32, block: u32) -> UVec2 {
     })
 }
 
-/// From a point to the lens's image, which spans -1..1.
-fn image_from_point(lens: &Lens) -> Mat4 {
-    let perspective = lens.right != Vec3::ZERO;
-    let (right, up) = if perspective { (lens.right, lens.up) } else { (lens.origin_right, lens.origin_up) };
-    let mut matrix = Mat4::from_cols(right.extend(0.0), up.extend(0.0), lens.forward.extend(0.0), lens.origin.extend(1.0)).inverse().transpose();
-    if perspective {
-        matrix.w_axis = matrix.z_axis;
-    }
-    matrix.transpose()
-}
-
 impl Viewport {
     /// The settings that its textures were made for.
     pub fn settings(&self) -> ViewportSettings {
@@ -186,7 +175,7 @@ impl Viewport {
         self.frames = self.frames.wrapping_add(1);
         let planar = usable.filter(|_| lens.kind == LENS_PLANAR && !at_rest);
         Frame {
-            previous_from_now: planar.map_or(Mat4::ZERO, |previous| image_from_point(&previous.lens) * Mat4::from_translation(travelled(&previous))),
+            previous_from_now: planar.map_or(Mat4::ZERO, |previous| previous.lens.image_from_point() * Mat4::from_translation(travelled(&previous))),
             rays,
             discs: renderer.sky.discs,
             history_limit: match usable {

@@ -56,6 +56,22 @@ impl Scene {
         Ok(())
     }
 
+    /// Removes a layer, and keeps keyframes pointing at the layers that they did.
+    pub fn remove_layer(&mut self, index: usize) {
+        if index >= self.layers.len() {
+            return;
+        }
+        self.layers.remove(index);
+        for keyframe in &mut self.keyframes {
+            keyframe.values.retain_mut(|(key, _)| {
+                let parts = key.strip_prefix("layer.").and_then(|rest| rest.split_once('.'));
+                let Some((Ok(layer), name)) = parts.map(|(layer, name)| (layer.parse::<usize>(), name)) else { return true };
+                *key = format!("layer.{}.{name}", layer - usize::from(layer > index));
+                layer != index
+            });
+        }
+    }
+
     /// The scene as it stands at its `time`: keyframes applied, and a dated sun and moon turned into angles.
     pub fn resolved(&self) -> Result<Scene> {
         self.validate()?;

@@ -159,8 +159,8 @@ impl Scene {
                 "the METAR has no wind or sky group; expected one like `EDDM 211650Z 25012KT 9999 SCT035`".into(),
             ));
         }
+        (0..self.layers.len()).for_each(|_| self.remove_layer(0));
         self.layers = report.layers();
-        self.keyframes.iter_mut().for_each(|keyframe| keyframe.values.retain(|(key, _)| !key.starts_with("layer.")));
         if let Some((from, speed)) = report.wind {
             self.wind = Wind { from: from.unwrap_or(self.wind.from), speed };
         }

@@ -1,0 +1,157 @@
+//! Opening, saving and exporting, and the questions that guard unsaved edits.
+
+use super::document::{self, Document};
+use super::editor::Editor;
+use super::panel::chooser;
+use super::workers::Export;
+use crate::scene::Projection;
+use crate::{Pass, Quality, Scene, Still};
+use egui::Ui;
+use std::path::{Path, PathBuf};
+
+/// Something that would drop the scene being edited.
+#[derive(Clone)]
+pub enum Leaving {
+    Quit,
+    Open(PathBuf),
+    Preset(&'static str),
+}
+
+pub struct ExportForm {
+    path: String,
+    projection: Projection,
+    still: Still,
+    absolute: bool,
+}
+
+pub enum Dialog {
+    Open(String),
+    /// The path typed, and what to go on to once it is saved.
+    SaveAs(String, Option<Leaving>),
+    Export(ExportForm),
+    Unsaved(Leaving),
+    /// The file has changed to this while there are edits.
+    Conflict(Box<Scene>),
+}
+
+impl ExportForm {
+    pub fn new(projection: Projection) -> Self {
+        let size = projection.usual_size();
+        Self { path: "sky.png".into(), projection, still: Still::new(size.x, size.y), absolute: false }
+    }
+
+    fn show(&mut self, ui: &mut Ui) {
+        let before = self.projection;
+        chooser(ui, "projection", "How directions map to pixels.", &mut self.projection, Projection::ALL, Projection::name);
+        if self.projection != before {
+            self.still.size = self.projection.usual_size();
+        }
+        ui.horizontal(|ui| {
+            for (side, name) in self.still.size.as_mut().iter_mut().zip(["wide", "high"]) {
+                let field = ui.add(egui::DragValue::new(side).range(1..=16_384).suffix(" px"));
+                field.labelled_by(ui.label(name).id).on_hover_text("For a cubemap, of one face.");
+            }
+        });
+        chooser(ui, "pass", "What the pixels hold.", &mut self.still.pass, Pass::ALL, Pass::name);
+        chooser(ui, "quality", "More is smoother and slower.", &mut self.still.quality, Quality::ALL, Quality::name);
+        ui.checkbox(&mut self.absolute, "absolute").on_hover_text("EXR and HDR files hold cd/m², with no exposure.");
+    }
+}
+
+/// A field for a path. True once the user has confirmed it; a file that would be lost takes a click on Replace.
+fn path_field(ui: &mut Ui, path: &mut String, verb: &str, writes: bool) -> bool {
+    let field = ui.horizontal(|ui| {
+        let label = ui.label("File");
+        let field = ui.text_edit_singleline(path).labelled_by(label.id);
+        if ui.button("Browse").on_hover_text("Use the system's file chooser.").clicked() {
+            let chooser = rfd::FileDialog::new();
+            let chosen = if writes { chooser.set_file_name(path.as_str()).save_file() } else { chooser.pick_file() };
+            *path = chosen.map_or(path.clone(), |chosen| chosen.display().to_string());
+        }
+        field
+    });
+    let replaces = writes && [path.trim(), &path.trim().replace("{face}", "px")].iter().any(|path| Path::new(path).exists());
+    let entered = field.inner.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+    if !entered && ui.memory(|memory| memory.focused().is_none()) {
+        field.inner.request_focus();
+    }
+    ui.button(if replaces { "Replace the file" } else { verb }).clicked() || (entered && !replaces)
+}
+
+impl Editor {
+    /// Goes ahead, after asking if that would lose anything.
+    pub fn leave(&mut self, leaving: Leaving) {
+        if self.document.has_unsaved() {
+            self.dialog = Some(Dialog::Unsaved(leaving));
+        } else {
+            self.go(leaving);
+        }
+    }
+
+    fn go(&mut self, leaving: Leaving) {
+        let opened = match leaving {
+            Leaving::Quit => return self.quit = true,
+            Leaving::Open(path) => document::read(&path).map(|scene| Document::new(scene, Some(path))),
+            Leaving::Preset(name) => Scene::preset(name).map(|scene| Document::new(scene, None)),
+        };
+        match opened {
+            Ok(document) => (self.document, self.notice, self.shot, self.outlining) = (document, None, None, None),
+            Err(error) => self.notice = Some(Err(error)),
+        }
+    }
+
+    pub fn save(&mut self, then: Option<Leaving>) {
+        match self.document.path.clone() {
+            Some(path) => self.save_as(&path, then),
+            None => self.dialog = Some(Dialog::SaveAs("sky.toml".into(), then)),
+        }
+    }
+
+    fn save_as(&mut self, path: &Path, then: Option<Leaving>) {
+        let saved = self.document.save(path).map(|()| format!("Saved {}", path.display()));
+        let then = then.filter(|_| saved.is_ok());
+        self.notice = Some(saved);
+        then.into_iter().for_each(|leaving| self.go(leaving));
+    }
+
+    /// Shows a dialog's contents. True once it has been answered.
+    fn dialog_contents(&mut self, ui: &mut Ui, dialog: &mut Dialog) -> bool {
+        match dialog {
+            Dialog::Open(path) => path_field(ui, path, "Open the file", false).then(|| self.leave(Leaving::Open(path.trim().into()))),
+            Dialog::SaveAs(path, then) => path_field(ui, path, "Save the file", true).then(|| self.save_as(Path::new(path.trim()), then.take())),
+            Dialog::Export(form) => {
+                form.show(ui);
+                ui.small("The extension picks the format: png, jpg, exr, hdr or ktx2.");
+                let confirmed = path_field(ui, &mut form.path, "Write the image", true);
+                let mut scene = self.document.scene.clone();
+                scene.camera.projection = form.projection;
+                confirmed.then(|| self.start_export(Export::new(form.path.trim().into(), scene, form.still, form.absolute))).filter(|()| self.export.is_some())
+            }
+            Dialog::Unsaved(leaving) => {
+                ui.label("This sky has changes that are not saved.");
+                let saved = ui.button("Save them").clicked().then(|| self.save(Some(leaving.clone())));
+                saved.or(ui.button("Discard them").clicked().then(|| self.go(leaving.clone())))
+            }
+            Dialog::Conflict(scene) => {
+                ui.label("The file was changed elsewhere, and you have edits that are not saved.");
+                let loaded = ui.button("Load the file").clicked().then(|| self.document.reload(Scene::clone(scene)));
+                loaded.or(ui.button("Keep my edits").clicked().then_some(()))
+            }
+        }
+        .is_some()
+    }
+
+    pub fn dialogs(&mut self, context: &egui::Context) {
+        let Some(mut dialog) = self.dialog.take() else { return };
+        let modal = egui::Modal::new(egui::Id::unique("dialog")).show(context, |ui| {
+            let answered = self.dialog_contents(ui, &mut dialog);
+            if let Some(Err(error)) = self.notice.as_ref().filter(|_| matches!(dialog, Dialog::Export(_))) {
+                ui.colored_label(ui.visuals().error_fg_color, error.to_string());
+            }
+            answered | ui.button("Cancel").clicked()
+        });
+        if !modal.inner && !modal.should_close() {
+            self.dialog = Some(dialog);
+        }
+    }
+}

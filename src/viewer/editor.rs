@@ -1,0 +1,109 @@
+//! Everything that the window knows, apart from the GPU.
+
+use super::dialogs::{Dialog, Leaving};
+use super::document::Document;
+use super::overlay::Shot;
+use super::workers::{Export, Tracing};
+use crate::{Quality, Result, Sky};
+
+pub struct Editor {
+    pub document: Document,
+    /// The last scene that could be drawn.
+    pub sky: Sky,
+    pub selected: usize,
+    pub paused: bool,
+    pub show_panel: bool,
+    pub show_help: bool,
+    /// Whether clicks add points to the selected layer's region, and the points so far.
+    pub outlining: Option<Vec<glam::DVec2>>,
+    pub shot: Option<Shot>,
+    pub dialog: Option<Dialog>,
+    pub export: Option<Export>,
+    pub tracing: Option<Tracing>,
+    /// `None` lets the window choose.
+    pub quality: Option<Quality>,
+    pub flight_speed: f64,
+    pub metar: String,
+    /// The last thing done, or the last thing that failed.
+    pub notice: Option<Result<String>>,
+    /// Why the scene as it stands cannot be drawn.
+    pub fault: Option<String>,
+    pub readout: String,
+    pub quit: bool,
+}
+
+impl Editor {
+    pub fn new(document: Document, quality: Option<Quality>) -> Result<Self> {
+        Ok(Self {
+            sky: Sky::new(&document.scene)?,
+            document,
+            selected: 0,
+            paused: false,
+            show_panel: true,
+            show_help: false,
+            outlining: None,
+            shot: None,
+            dialog: None,
+            export: None,
+            tracing: None,
+            quality,
+            flight_speed: 300.0,
+            metar: String::new(),
+            notice: None,
+            fault: None,
+            readout: String::new(),
+            quit: false,
+        })
+    }
+
+    pub fn time_runs(&self) -> bool {
+        !self.paused && self.tracing.is_none()
+    }
+
+    /// One frame of the interface, `seconds` after the last.
+    pub fn frame(&mut self, ui: &mut egui::Ui, seconds: f64) {
+        let (context, screen) = (ui.ctx().clone(), ui.max_rect());
+        if self.time_runs() {
+            self.document.scene.time += seconds;
+        }
+        self.watch_file();
+        if let Some(file) = context.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
+            self.leave(Leaving::Open(file));
+        }
+        if self.dialog.is_none() && !context.text_edit_focused() {
+            self.keys(&context, seconds);
+        }
+        self.show_tracing(ui, screen);
+        self.sky_pointer(ui, screen);
+        self.overlay(ui, screen);
+        if self.show_panel {
+            self.panel(&context, screen);
+        }
+        self.help(&context);
+        self.dialogs(&context);
+        self.follow_export(&context);
+        self.messages(&context);
+
+        self.selected = self.selected.min(self.document.scene.layers.len().saturating_sub(1));
+        if !context.input(|input| input.pointer.any_down()) && !context.text_edit_focused() {
+            self.document.settle();
+        }
+        self.fault = self.sky.update(&self.document.scene).err().map(|error| error.to_string());
+    }
+
+    pub fn watch_file(&mut self) -> bool {
+        if self.dialog.is_some() {
+            return false;
+        }
+        match self.document.changed_on_disk() {
+            None => return false,
+            Some(Err(error)) => self.notice = Some(Err(error)),
+            Some(Ok(scene)) if self.document.is_edited() => self.dialog = Some(Dialog::Conflict(Box::new(scene))),
+            Some(Ok(scene)) => {
+                self.document.reload(scene);
+                self.notice = Some(Ok("Reloaded the file".into()));
+            }
+        }
+        true
+    }
+}

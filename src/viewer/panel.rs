@@ -1,0 +1,222 @@
+//! The panel of controls. Names, units, ranges and tooltips come from the scene's keys.
+
+use super::dialogs::{Dialog, ExportForm, Leaving};
+use super::editor::Editor;
+use crate::Quality;
+use crate::scene::keys::{self, Key};
+use crate::scene::{Kind, Layer, MAX_LAYERS, PRESETS, Projection, Sun};
+use egui::{Button, ComboBox, Slider, SliderClamping, Ui};
+
+const WIDTH: f32 = 296.0;
+
+fn find<'a, T>(keys: &'a [Key<T>], name: &str) -> Option<&'a Key<T>> {
+    keys.iter().find(|key| key.name == name)
+}
+
+/// A slider for each named key that the table has. Values past a slider's ends can be typed.
+fn sliders<T>(ui: &mut Ui, keys: &[Key<T>], names: &[&str], table: &mut T) {
+    for key in names.iter().filter_map(|name| find(keys, name)) {
+        let Some(mut value) = key.number(table) else { continue };
+        let mut slider = Slider::new(&mut value, key.usual.clone()).clamping(SliderClamping::Never);
+        slider = slider.text(key.name.replace('_', " ")).suffix(format!(" {}", key.unit).trim_end().to_owned());
+        slider = if matches!(key.name, "seed" | "octaves") { slider.integer() } else { slider.max_decimals(2) };
+        if ui.add(slider).on_hover_text(key.help).changed() {
+            // Only text that is no number at all is refused, and then the value stays.
+            let _ = key.set_number(table, value.clamp(*key.range.start(), *key.range.end()));
+        }
+    }
+}
+
+fn switch<T>(ui: &mut Ui, keys: &[Key<T>], name: &str, value: &mut bool) {
+    ui.checkbox(value, name).on_hover_text(find(keys, name).map_or("", |key| key.help));
+}
+
+pub fn chooser<T: Copy + PartialEq>(ui: &mut Ui, label: &str, help: &str, value: &mut T, all: &[T], name: fn(T) -> &'static str) {
+    let menu = ComboBox::from_label(label).selected_text(name(*value)).height(400.0);
+    menu.show_ui(ui, |ui| all.iter().for_each(|&one| drop(ui.selectable_value(value, one, name(one))))).response.on_hover_text(help);
+}
+
+fn button(ui: &mut Ui, enabled: bool, text: &str, help: &str) -> bool {
+    ui.add_enabled(enabled, Button::new(text)).on_hover_text(help).clicked()
+}
+
+fn sun_controls(ui: &mut Ui, sun: &mut Sun, resolved: &Sun, time: f64) {
+    let mut dated = sun.at.is_some();
+    if ui.checkbox(&mut dated, "by time of day").on_hover_text("Places the sun and moon by date and position.").changed() {
+        (sun.azimuth, sun.elevation) = (resolved.azimuth, resolved.elevation);
+        sun.at = "2027-06-21T16:00+02:00".parse().ok().filter(|_| dated);
+        (sun.latitude, sun.longitude) = (sun.latitude.or(Some(48.1)), sun.longitude.or(Some(11.6)));
+    }
+    let Some(at) = &mut sun.at else { return sliders(ui, keys::SUN, &["elevation", "azimuth"], sun) };
+    let mut hour = (at.hour() + time / 3600.0).rem_euclid(24.0);
+    let clock = |hour: f64, _| format!("{:02}:{:02}", hour as u32, (hour.fract() * 60.0) as u32);
+    let read_clock = |text: &str| {
+        let (hours, minutes) = text.split_once(':').unwrap_or((text, "0"));
+        Some(hours.trim().parse::<f64>().ok()? + minutes.trim().parse::<f64>().ok()? / 60.0)
+    };
+    let slider = Slider::new(&mut hour, 0.0..=24.0).custom_formatter(clock).custom_parser(read_clock).smart_aim(false);
+    if ui.add(slider.clamping(SliderClamping::Edits).text("time of day")).on_hover_text(format!("Local time. The scene starts at {at}.")).changed() {
+        *at = at.with_hour((hour - time / 3600.0).rem_euclid(24.0));
+    }
+    sliders(ui, keys::SUN, &["latitude", "longitude"], sun);
+}
+
+impl Editor {
+    pub fn panel(&mut self, context: &egui::Context, screen: egui::Rect) {
+        egui::Area::new(egui::Id::unique("panel")).fixed_pos([8.0, 8.0]).default_size([WIDTH, screen.height()]).show(context, |ui| {
+            let fill = ui.visuals().panel_fill.gamma_multiply(0.94);
+            egui::Frame::window(ui.style()).fill(fill).show(ui, |ui| {
+                ui.set_width(WIDTH);
+                ui.spacing_mut().slider_width = 128.0;
+                ui.spacing_mut().interact_size.x = 76.0;
+                ui.style_mut().visuals.override_text_color = Some(egui::Color32::from_gray(215));
+                self.toolbar(ui);
+                ui.separator();
+                let room = (screen.height() - 130.0).max(40.0);
+                egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room).auto_shrink([false, true]).show(ui, |ui| {
+                    self.layer_controls(ui);
+                    ui.separator();
+                    self.sky_controls(ui);
+                });
+                ui.separator();
+                ui.small(self.tracing.as_ref().map_or(self.readout.clone(), |tracing| tracing.readout()));
+                if let Some(Ok(notice)) = &self.notice {
+                    ui.small(notice);
+                }
+            });
+        });
+    }
+
+    fn toolbar(&mut self, ui: &mut Ui) {
+        ui.horizontal(|ui| {
+            let presets = ui.menu_button("Presets", |ui| {
+                for preset in PRESETS {
+                    if button(ui, true, preset.name, preset.description()) {
+                        self.leave(Leaving::Preset(preset.name));
+                    }
+                }
+            });
+            presets.response.on_hover_text("Start from a built-in sky.");
+            if button(ui, true, "Open", "Open a scene file, or a PNG or EXR that holds one (Ctrl+O).") {
+                self.dialog = Some(Dialog::Open(String::new()));
+            }
+            if button(ui, true, "Save", "Save the scene (Ctrl+S).") {
+                self.save(None);
+            }
+            if button(ui, true, "Save as", "Save the scene under another name.") {
+                self.dialog = Some(Dialog::SaveAs("sky.toml".into(), None));
+            }
+            if button(ui, self.export.is_none(), "Export", "Write a finished image or panorama.") {
+                self.dialog = Some(Dialog::Export(ExportForm::new(self.document.scene.camera.projection)));
+            }
+        });
+        ui.horizontal(|ui| {
+            for (back, text, help) in [(true, "Undo", "Undo the last edit (Ctrl+Z)."), (false, "Redo", "Redo it (Ctrl+Y).")] {
+                if button(ui, self.document.can_step(back), text, help) {
+                    self.document.step(back);
+                }
+            }
+            ui.toggle_value(&mut self.paused, "Pause").on_hover_text("Stop the scene's time (Space).");
+            if ui.selectable_label(self.tracing.is_some(), "Path tracer").on_hover_text("Show the ground truth (T).").clicked() {
+                self.toggle_tracing();
+            }
+            ui.toggle_value(&mut self.show_help, "Help").on_hover_text("List the keys (F1).");
+        });
+    }
+
+    fn layer_controls(&mut self, ui: &mut Ui) {
+        let scene = &mut self.document.scene;
+        let procedural: Vec<Kind> = Kind::ALL.iter().copied().filter(|&kind| kind != Kind::Grid).collect();
+        ui.horizontal_wrapped(|ui| {
+            for (index, layer) in scene.layers.iter().enumerate() {
+                ui.selectable_value(&mut self.selected, index, format!("{index} {}", layer.kind.name())).on_hover_text("Select this layer.");
+            }
+        });
+        ui.horizontal(|ui| {
+            ui.add_enabled_ui(scene.layers.len() < MAX_LAYERS, |ui| {
+                let menu = ui.menu_button("Add layer", |ui| {
+                    if let Some(&kind) = procedural.iter().filter(|kind| ui.button(kind.name()).clicked()).last() {
+                        self.selected = scene.layers.len();
+                        scene.layers.push(Layer::new(kind));
+                    }
+                });
+                menu.response.on_hover_text(format!("A scene has up to {MAX_LAYERS} layers."));
+            });
+            if button(ui, self.selected < scene.layers.len(), "Remove", "Remove the selected layer.") {
+                scene.remove_layer(self.selected);
+            }
+        });
+        let Some(layer) = scene.layers.get_mut(self.selected) else { return };
+        sliders(ui, keys::LAYER, &["height", "density", "coverage", "thickness", "optical_depth"], layer);
+        ui.collapsing("More of this layer", |ui| {
+            let mut kind = layer.kind;
+            chooser(ui, "kind", "What the layer is made of.", &mut kind, &procedural, Kind::name);
+            layer.set_kind(kind);
+            sliders(ui, keys::LAYER, &["scale", "octaves", "albedo", "anisotropy", "map_width"], layer);
+            ui.horizontal(|ui| match self.outlining.take() {
+                Some(points) if button(ui, points.len() >= 3, "Finish region", "Click three or more points in the sky first.") => layer.region = points,
+                Some(points) => self.outlining = (!button(ui, true, "Cancel", "Keep the old region.")).then_some(points),
+                None => {
+                    self.outlining = button(ui, true, "Draw region", "Click its corners on the layer's plane.").then(Vec::new);
+                    if button(ui, !layer.region.is_empty(), "Clear region", "Let the layer fill the sky.") {
+                        layer.region.clear();
+                    }
+                }
+            });
+        });
+    }
+
+    fn sky_controls(&mut self, ui: &mut Ui) {
+        let scene = &mut self.document.scene;
+        sliders(ui, keys::SCENE, &["seed"], scene);
+        ui.strong("Wind");
+        sliders(ui, keys::WIND, &["speed", "from"], &mut scene.wind);
+        ui.strong("Sun");
+        sun_controls(ui, &mut scene.sun, &self.sky.scene().sun, scene.time);
+        sliders(ui, keys::CAMERA, &["exposure"], &mut scene.camera);
+        ui.collapsing("Camera", |ui| {
+            let camera = &mut scene.camera;
+            chooser(ui, "projection", "How directions map to pixels.", &mut camera.projection, Projection::ALL, Projection::name);
+            sliders(ui, keys::CAMERA, &[if camera.projection == Projection::Orthographic { "extent" } else { "fov" }, "ev100"], camera);
+            let altitude = Slider::new(&mut camera.position.y, 0.0..=2e6).logarithmic(true).smallest_positive(1.0);
+            ui.add(altitude.clamping(SliderClamping::Edits).max_decimals(0).suffix(" m").text("altitude")).on_hover_text("The camera's height.");
+            let mut manual = camera.ev100.is_some();
+            if ui.checkbox(&mut manual, "manual exposure").on_hover_text("Hold the exposure as the light changes.").changed() {
+                camera.ev100 = manual.then_some(14.5);
+            }
+            let qualities: Vec<_> = [None].into_iter().chain(Quality::ALL.iter().copied().map(Some)).collect();
+            let help = "Automatic keeps the window fluid.";
+            chooser(ui, "quality", help, &mut self.quality, &qualities, |quality| quality.map_or("automatic", Quality::name));
+            sliders(ui, keys::SCENE, &["time"], scene);
+        });
+        ui.collapsing("Air, ground and moon", |ui| {
+            sliders(ui, keys::WORLD, &["haze"], &mut scene.world);
+            ui.horizontal(|ui| {
+                let mut albedo = scene.world.ground_albedo.as_vec3().to_array();
+                if ui.color_edit_button_rgb(&mut albedo).on_hover_text("The share of light that the ground reflects.").changed() {
+                    scene.world.ground_albedo = glam::Vec3::from(albedo).as_dvec3().clamp(glam::DVec3::ZERO, glam::DVec3::ONE);
+                }
+                ui.label("ground albedo");
+            });
+            switch(ui, keys::WORLD, "atmosphere", &mut scene.world.atmosphere);
+            switch(ui, keys::WORLD, "curvature", &mut scene.world.curvature);
+            switch(ui, keys::SUN, "disc", &mut scene.sun.disc);
+            let mut moon = scene.moon.is_some();
+            if ui.checkbox(&mut moon, "place the moon").on_hover_text("A moon of your own, in place of the date's.").changed() {
+                scene.moon = moon.then(Default::default);
+            }
+            scene.moon.iter_mut().for_each(|moon| sliders(ui, keys::MOON, &["elevation", "azimuth", "phase"], moon));
+        });
+        ui.collapsing("Weather report", |ui| {
+            let label = ui.label("METAR");
+            let field = egui::TextEdit::multiline(&mut self.metar).desired_rows(2).hint_text("EDDM 211650Z 25012KT 9999 SCT035 BKN090");
+            ui.add(field).labelled_by(label.id).on_hover_text("Paste an airport's report.");
+            if button(ui, true, "Apply", "Replace the layers, wind and haze by the report's.") {
+                self.notice = Some(scene.apply_metar(&self.metar).map(|()| "Applied the report".into()));
+            }
+        });
+        if !scene.keyframes.is_empty() && button(ui, true, "Remove keyframes", "Keyframes override the controls for the values that they set.") {
+            *scene = crate::Scene { sun: scene.sun.clone(), moon: scene.moon.clone(), ..self.sky.scene().clone() };
+        }
+    }
+}

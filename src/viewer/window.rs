@@ -1,0 +1,115 @@
+//! The event loop.
+
+use super::dialogs::Leaving;
+use super::editor::Editor;
+use super::screen::Screen;
+use crate::{Error, Result};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use winit::application::ApplicationHandler;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow};
+use winit::keyboard::NamedKey;
+use winit::window::{Window, WindowId};
+
+/// How often an idle window looks at its scene file.
+const WATCH_INTERVAL: Duration = Duration::from_millis(300);
+/// Frames that may fail in a row, each on a new device, before the window gives up.
+const MAX_FAILURES: u32 = 3;
+
+pub struct App {
+    editor: Editor,
+    screen: Option<Screen>,
+    window: Option<(wgpu::Instance, Arc<Window>)>,
+    title: String,
+    next_frame: Option<Instant>,
+    failures: u32,
+    pub outcome: Result<()>,
+}
+
+impl App {
+    pub fn new(editor: Editor) -> Self {
+        Self { title: editor.document.title(), editor, screen: None, window: None, next_frame: None, failures: 0, outcome: Ok(()) }
+    }
+
+    fn redraw(&mut self) -> Result<()> {
+        let Some((instance, window)) = &self.window else { return Ok(()) };
+        let mut screen = self.screen.take().map_or_else(|| Screen::new(instance, window, &self.editor), Ok)?;
+        self.next_frame = Instant::now().checked_add(screen.frame(window, &mut self.editor)?);
+        (self.screen, self.failures) = (Some(screen), 0);
+        if self.title != self.editor.document.title() {
+            self.title = self.editor.document.title();
+            window.set_title(&self.title);
+        }
+        Ok(())
+    }
+
+    /// With no way left to ask, unsaved edits go to a file of their own.
+    fn give_up(&mut self, events: &ActiveEventLoop, error: Error) {
+        let free = (1..).map(|number| PathBuf::from(format!("cloudmarch-recovered-{number}.toml"))).find(|path| !path.exists());
+        let recovered = free.filter(|path| self.editor.document.has_unsaved() && self.editor.document.save(path).is_ok());
+        self.outcome = Err(match (recovered, error) {
+            (Some(path), error) => Error::Window(format!("{error}; your edits are in {}", path.display())),
+            (None, error @ Error::NoAdapter) => Error::Window(format!("{error}; `cloudmarch render` needs none")),
+            (None, error) => error,
+        });
+        events.exit();
+    }
+}
+
+impl ApplicationHandler for App {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        let attributes = Window::default_attributes().with_title(&self.title).with_inner_size(winit::dpi::LogicalSize::new(1280, 720));
+        match events.create_window(attributes) {
+            Ok(window) => {
+                let descriptor = wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(events.owned_display_handle()));
+                (self.window, self.screen) = (Some((wgpu::Instance::new(descriptor), Arc::new(window))), None);
+                self.next_frame = Some(Instant::now());
+            }
+            Err(problem) => self.give_up(events, Error::Window(format!("cannot open a window: {problem}"))),
+        }
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if event == WindowEvent::RedrawRequested {
+            if let Err(error) = self.redraw() {
+                (self.failures, self.next_frame) = (self.failures + 1, Some(Instant::now() + WATCH_INTERVAL));
+                if self.failures >= MAX_FAILURES {
+                    self.give_up(events, error);
+                }
+            }
+            return;
+        }
+        match (&event, &mut self.screen, &self.window) {
+            (WindowEvent::CloseRequested, ..) => self.editor.leave(Leaving::Quit),
+            // egui would take Tab for moving the focus, which only dialogs need.
+            (WindowEvent::KeyboardInput { event, is_synthetic, .. }, ..) if event.logical_key == NamedKey::Tab && self.editor.dialog.is_none() => {
+                self.editor.show_panel ^= event.state.is_pressed() && !event.repeat && !is_synthetic;
+            }
+            (_, Some(screen), Some((_, window))) => _ = screen.input.on_window_event(window, &event),
+            _ => {}
+        }
+        self.next_frame = Some(Instant::now());
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        if self.editor.quit {
+            return events.exit();
+        }
+        let now = Instant::now();
+        let due = self.next_frame.take_if(|next| *next <= now).is_some() || self.editor.watch_file();
+        if let Some((_, window)) = self.window.as_ref().filter(|_| due) {
+            window.request_redraw();
+        }
+        events.set_control_flow(ControlFlow::WaitUntil(self.next_frame.map_or(now + WATCH_INTERVAL, |next| next.min(now + WATCH_INTERVAL))));
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // The surface and the clipboard must go before the display does.
+        (self.screen, self.window) = (None, None);
+        if let Some(Err(error)) = self.editor.export.take().map(|export| export.finish(false)) {
+            self.outcome = Err(error);
+        }
+    }
+}
