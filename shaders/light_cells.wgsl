@@ -7,12 +7,12 @@ fn cell_depths(own: u32, cell: vec3u) -> vec4f {
     let cascade = grid.building[own];
     let level = grid.levels[cell.z];
     let centre = cascade_centre(cascade, cell, level);
-    let sight = Sight(vec3f(1.0), FAR, 0.3 * min(cascade.cell, level.thickness));
+    let sight = Sight(vec3f(1.0), FAR, 0.2 * min(cascade.cell, level.thickness));
     var depths = vec3f(0.0);
     for (var rest = level.members; rest != 0u; rest &= rest - 1u) {
         let cloud = medium.clouds[firstTrailingBit(rest)];
         let is_sheet = cloud.form >= FORM_PERLIN;
-        let clumping = select(0.3 * min(cascade.cell, 1000.0), SHEET_THICKNESS, is_sheet) * cloud.thinning;
+        let clumping = select(0.2 * min(cascade.cell, 1000.0), SHEET_THICKNESS, is_sheet) * cloud.thinning;
         var softened = 0.0;
         var corner = vec3f(-3.0, -1.0, -1.0);
         var rises = vec4f(-1.0, 3.0, -3.0, 1.0);

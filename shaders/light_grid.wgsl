@@ -25,8 +25,3 @@ fn cascade_locate(cascade: Cascade, index: u32, place: vec2f, level: f32) -> vec
 fn cascade_centre(cascade: Cascade, cell: vec3u, level: Level) -> vec3f {
     return vec3f(cascade.corner + (vec2f(cell.xy) + 0.5) * cascade.cell, level.base + 0.5 * level.thickness).xzy;
 }
-
-fn light_locate(place: vec2f, level: f32, blend: f32) -> vec3f {
-    let index = cascade_at(place, blend);
-    return cascade_locate(grid.drawn[index], index, place, level);
-}

@@ -44,9 +44,9 @@ fn depths_at(cell: vec3u, offset: vec3i) -> vec4f {
 
 fn first_guess(cell: vec3u, centre: vec3f) {
     let wider = min(job.cascade + 1u, CASCADES - 1u);
-    let uvw = cascade_locate(grid.drawn[wider], wider, centre.xz, f32(cell.z) + 0.5);
-    let mean = textureSampleLevel(radiance_volume, clamped, uvw, 0.0).rgb * f32(wider != job.cascade);
-    let lean = textureSampleLevel(flux_volume, clamped, uvw, 0.0).xyz / (1.5 * dot(mean, LUMA) + 1e-6) * f32(wider != job.cascade);
+    let diffuse = diffuse_at(cascade_locate(grid.drawn[wider], wider, centre.xz, f32(cell.z) + 0.5));
+    let mean = select(diffuse.mean, vec3f(0.0), wider == job.cascade);
+    let lean = diffuse.lean / 1.5;
     let up = vec4f(1.0 + lean.y, lean.x, lean.z, 0.0);
     let down = vec4f(1.0 - lean.y, lean.x, lean.z, 0.0);
     for (var colour = 0u; colour < 3u; colour++) {
@@ -70,16 +70,23 @@ fn main(@builtin(global_invocation_id) cell: vec3u) {
     );
 
     let to_light = lighting.lights[0].direction;
-    let to_sun = depth_to_light(job.cascade, centre, cell.z);
     let chord = 1.0 / max(abs(to_light.y), length(to_light.xz) * level.thickness / (1.5 * cascade.cell));
-    let half = min(0.5 * depths.x * chord, to_sun);
-    let lit = select(0.0, exp(half - to_sun) * mean_transmittance(2.0 * half), to_sun < OPAQUE);
+    var aside = 0.41 * cascade.cell * vec3f(to_light.x, 0.0, to_light.z) / max(length(to_light.xz), 1e-4);
+    var lit = 0.0;
+    var shadow = 0.0;
+    for (var side = 0u; side < 2u; side++) {
+        let to_sun = depth_to_light(job.cascade, centre + aside, cell.z);
+        let half = min(0.5 * depths.x * chord, to_sun);
+        lit += select(0.0, 0.5 * exp(half - to_sun) * mean_transmittance(2.0 * half), to_sun < OPAQUE);
+        shadow += 0.5 * to_sun;
+        aside = -aside;
+    }
     let scattering = depths.x - depths.z + (air.rayleigh + 0.6 * air.aerosol) * level.thickness;
     let forward = depths.x - depths.y + 0.25 * air.aerosol.y * level.thickness;
     let faces = 0.75 * (0.5 * (depths.y + beside) + air_transport) * cascade.cell / level.thickness;
     let top_face = 0.75 * (0.5 * (depths.y + depths_at(cell, vec3i(0, 0, 1)).y) + air_transport);
-    textureStore(light_out, cell, vec4f(key_light(centre) * lit * scattering / (2.0 * PI), to_sun));
+    textureStore(light_out, cell, vec4f(key_light(centre) * lit * scattering / (2.0 * PI), shadow));
     textureStore(faces_out, cell, min(faces, vec4f(1e4)));
-    textureStore(closure_out, cell, vec4f(top_face, 2.0 * depths.z, forward / max(dot(scattering, LUMA), 1e-9), 0.0));
+    textureStore(closure_out, cell, vec4f(top_face, 2.0 * depths.z, forward / max(dot(scattering, LUMA), 1e-9), min(depths.y * cascade.cell / level.thickness, 1e4)));
     first_guess(cell, centre);
 }

@@ -4,6 +4,7 @@
 @group(1) @binding(1) var<storage, read_write> streams: array<vec4u>;
 @group(1) @binding(2) var radiance_out: texture_storage_3d<rgba16float, write>;
 @group(1) @binding(3) var flux_out: texture_storage_3d<rgba16float, write>;
+@group(1) @binding(4) var cell_closure: texture_3d<f32>;
 @group(2) @binding(0) var<storage> job: LightJob;
 
 @compute @workgroup_size(8, 8)
@@ -16,6 +17,8 @@ fn main(@builtin(global_invocation_id) cell: vec3u) {
     let mean = 0.5 * vec3f(red.up.x + red.down.x, green.up.x + green.down.x, blue.up.x + blue.down.x);
     let to_sun = textureLoad(cell_light, cell, 0).w;
     let at = cell + vec3u(0u, 0u, job.cascade * LEVELS);
-    textureStore(radiance_out, at, vec4f(max(mean, vec3f(0.0)), exp(-to_sun)));
-    textureStore(flux_out, at, vec4f(0.75 * vec3f(up.y + down.y, up.x - down.x, up.z + down.z), to_sun));
+    let across = textureLoad(cell_closure, cell, 0).w;
+    let weight = 1.0 + 10.0 * across / (0.5 + across);
+    textureStore(radiance_out, at, weight * vec4f(max(mean, vec3f(0.0)), 1.0));
+    textureStore(flux_out, at, vec4f(weight * 0.75 * vec3f(up.y + down.y, up.x - down.x, up.z + down.z), exp(-to_sun / SHADOW_SCALE)));
 }

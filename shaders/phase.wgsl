@@ -22,9 +22,9 @@ fn direct_phase(cloud: Cloud, angle: f32, depth: f32) -> vec3f {
     let peak_depth = depth * (1.0 - cloud.thinning) / cloud.thinning;
     let once = mean_transmittance(peak_depth);
     let forward = 1.0 - smoothstep(0.3, 1.2, angle);
-    let spread = 1.0 + forward * (inverseSqrt(once) - 1.0);
+    let spread = 1.0 + forward * (pow(once, -0.45) - 1.0);
     let wide = henyey_greenstein(cloud.thin_anisotropy, cos(angle));
     let narrow = angle / spread;
     let excess = cloud_phase(cloud, narrow) / (1.0 - peak) - henyey_greenstein(cloud.thin_anisotropy, cos(narrow));
-    return max(wide + excess * (1.0 + forward * (once - 1.0)) / (spread * spread), vec3f(0.0));
+    return max(wide + excess * (1.0 + forward * (pow(once, 0.88) - 1.0)) / (spread * spread), vec3f(0.0));
 }

@@ -11,14 +11,6 @@ struct Shade {
     among: f32,
 }
 
-fn radiance_at(uvw: vec3f) -> vec4f {
-    return textureSampleLevel(radiance_volume, clamped, uvw, 0.0);
-}
-
-fn flux_at(uvw: vec3f) -> vec4f {
-    return textureSampleLevel(flux_volume, clamped, uvw, 0.0);
-}
-
 fn exit_toward_light(base: f32, thickness: f32, point: vec3f) -> f32 {
     let to_light = lighting.lights[0].direction;
     return max(select(point.y - base, base + thickness - point.y, to_light.y > 0.0), 0.0) / max(abs(to_light.y), 1e-5);
@@ -47,7 +39,7 @@ fn depth_to_light(point: vec3f, clouds: u32, longest: f32, taps: u32, footprint:
     }
     let end = point + to_light * reach;
     let level = level_at(end.y) + select(0.0, select(0.5, -0.5, to_light.y < 0.0), reach == leader_exit);
-    return depth + flux_at(light_locate(end.xz, level, blend)).w;
+    return depth + light_at(end.xz, level, blend).to_sun;
 }
 
 fn cloud_light(shader: Shader, point: vec3f, clouds: u32, depth: f32, distance: f32, footprint: f32, blend: f32) -> vec3f {
@@ -56,19 +48,15 @@ fn cloud_light(shader: Shader, point: vec3f, clouds: u32, depth: f32, distance: 
     let to_sun = depth_to_light(point, clouds, reach, 3u, footprint, blend);
     let direct = key_light(point) * exp(-to_sun) * direct_phase(cloud, shader.angle, to_sun + depth);
 
-    let uvw = light_locate(point.xz, level_at(point.y), blend);
-    let mean = radiance_at(uvw).rgb;
-    let flux = flux_at(uvw);
-    let leaning = 1.0 - cloud.thin_anisotropy * dot(flux.xyz, shader.direction) / (dot(mean, LUMA) + 1e-6);
-    let relief = clamp((RELIEF + flux.w) / (RELIEF + to_sun), 0.5, 2.0);
-    return cloud.thin_albedo * (direct + mean * max(leaning, 0.0) * relief);
+    let diffuse = light_at(point.xz, level_at(point.y), blend);
+    let leaning = 1.0 - cloud.thin_anisotropy * dot(diffuse.lean, shader.direction);
+    let relief = clamp((RELIEF + diffuse.to_sun) / (RELIEF + to_sun), 0.5, 3.0);
+    return cloud.thin_albedo * (direct + diffuse.mean * max(leaning, 0.0) * relief);
 }
 
 fn stream(point: vec3f, level: f32, way: f32, blend: f32) -> vec4f {
-    let uvw = light_locate(point.xz, level, blend);
-    let mean = radiance_at(uvw).rgb;
-    let flux = flux_at(uvw);
-    return vec4f(mean * max(1.0 + way * flux.y / (1.5 * dot(mean, LUMA) + 1e-6), 0.0), flux.w);
+    let diffuse = light_at(point.xz, level, blend);
+    return vec4f(diffuse.mean * max(1.0 + way * diffuse.lean.y / 1.5, 0.0), diffuse.to_sun);
 }
 
 // The mean direct and diffuse source at four depths from a slab's sunlit side, for a unit sun.
@@ -130,7 +118,7 @@ fn air_shade(point: vec3f, blend: f32) -> Shade {
     let entry = lifted(point, grid.bottom);
     let level = level_at(point.y);
     let entry_level = max(level, level_at(grid.bottom) + 0.5);
-    let sun = radiance_at(light_locate(entry.xz, entry_level, blend)).w;
-    let ambient = radiance_at(light_locate(point.xz, level, blend)).rgb;
+    let sun = exp(-light_at(entry.xz, entry_level, blend).to_sun);
+    let ambient = light_at(point.xz, level, blend).mean;
     return Shade(select(1.0, sun, point.y < grid.top && entry.y + 1.0 > grid.bottom), ambient, among);
 }

@@ -64,19 +64,20 @@ fn genus_shape(cloud: Cloud, point: vec3f, room: f32, sight: Sight) -> Shape {
     }
 
     let place = point * cloud.billow_frequency;
-    let billow = textureSampleLevel(billow_pattern, tiled, place + cloud.billow_offset, 0.0).x;
-    let fine = textureSampleLevel(billow_pattern, tiled, place.zxy * DETAIL_RATIO + cloud.detail_offset, 0.0).x - cloud.billow_mean;
-    let upper = saturate(height * 4.0);
-    let seen = saturate(1.5 - sight.footprint * cloud.billow_frequency.x * DETAIL_RATIO * 8.0);
+    let upper = saturate(height * 2.5);
+    let large = textureSampleLevel(billow_pattern, tiled, place + cloud.billow_offset, 0.0).xy;
+    let fine = textureSampleLevel(billow_pattern, tiled, place.zxy * DETAIL_RATIO + cloud.detail_offset + large.y * 0.25, 0.0).xy;
     let wisp = mix(cloud.wisps.x, cloud.wisps.y, upper);
-    let detail = max(0.5 + fine * seen * mix(1.0, -1.6, wisp), 0.0) * DETAIL_DEPTH * cloud.billow_depth;
-    let bulk = min(side, top) - billow * cloud.billow_depth;
+    let seen = saturate(1.5 - sight.footprint * cloud.billow_frequency.x * DETAIL_RATIO * 8.0);
+    let billow = mix(large.x, large.y, 0.7 * wisp) * cloud.billow_depth;
+    let detail = mix(BILLOW_MEAN, mix(fine.x, fine.y, wisp), seen) * cloud.detail_depth * (1.0 + wisp);
+    let bulk = min(side, top) - billow;
     let low = 1.0 - saturate(height * 7.0);
-    let ground_floor = rise - cloud.relief.x * (cloud.thickness * thin + 2.0 * (billow * cloud.billow_depth + 3.0 * detail));
-    let inside = min(bulk - cloud.taper.z * low * low - detail, ground_floor * 1.5);
+    let above_floor = rise - cloud.relief.x * cloud.thickness * thin - cloud.ragged * (billow + 2.0 * detail);
+    let inside = min(bulk - cloud.taper.z * low * low - detail, above_floor);
     return Shape(
         (inside + 0.5 * sight.blur) / (mix(cloud.edge.x, cloud.edge.y, upper) + sight.blur),
-        cloud.extinction * mix(cloud.base_water, 1.0, saturate(height * 2.5)),
+        cloud.extinction * mix(cloud.base_water * saturate(1.7 - 2.2 * large.y), 1.0, upper),
         max(clearance, -bulk / (max(side_rate, top_rate) + cloud.billow_slope)),
     );
 }

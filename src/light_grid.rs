@@ -20,7 +20,7 @@ pub const CASCADE_REACH: f32 = 43.0;
 /// A sheet counts as a volume this thick.
 pub const SHEET_THICKNESS: f32 = 20.0;
 /// Relaxation sweeps for each cascade, finest first. Wide cells trade little light sideways, and need few.
-pub const SWEEPS: [u32; CASCADES as usize] = [8, 6, 4, 3, 2];
+pub const SWEEPS: [u32; CASCADES as usize] = [12, 7, 4, 2, 1];
 const FINEST_CELL: f32 = 60.0;
 
 shared_struct! {
@@ -129,7 +129,7 @@ impl LightGrid {
         if let Some(centre) = nearest {
             // A scene of grids alone may be any size, and is seen from outside.
             let size = clouds.iter().map(|cloud| cloud.grid_size.xz().max_element()).fold(0.0, f32::max);
-            (self.focus, self.finest_cell) = (centre.xz(), size / 32.0);
+            (self.focus, self.finest_cell) = (centre.xz(), size / 20.0);
         }
         let camera = drifted_camera(sky);
         for (cascade, index) in self.drawn.iter_mut().zip(0..) {

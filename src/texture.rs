@@ -1,6 +1,6 @@
 //! A table on the host that is filtered as a GPU filters it.
 
-use glam::{IVec3, UVec3, Vec2, Vec3, Vec4};
+use glam::{UVec3, Vec2, Vec3, Vec3A, Vec4};
 use half::f16;
 use half::slice::HalfFloatSliceExt;
 use rayon::prelude::*;
@@ -60,56 +60,53 @@ impl<T: Texel> Texture<T> {
         self.texels[self.index(at)]
     }
 
-    /// The texel at or before a position, and how far past it the position is.
+    /// The offsets along each axis of the texels before and after a position, and how far between them it is.
     #[inline(always)]
-    fn locate(&self, uvw: Vec3) -> (IVec3, Vec3) {
-        let position = uvw * self.size.as_vec3() - 0.5;
-        // Truncate and correct: `floor` is a library call on baseline x86-64.
-        let whole = position.as_ivec3();
-        let floor = whole.wrapping_sub(IVec3::from(position.cmplt(whole.as_vec3())));
-        (floor, position - floor.as_vec3())
+    fn corners(&self, uvw: Vec3A, repeat: bool) -> (UVec3, UVec3, Vec3A) {
+        // Adding 1.5 x 2^23 rounds, and leaves the whole number in the low bits: `floor` is slow on baseline x86-64.
+        const ROUNDER: f32 = 12_582_912.0;
+        let (size, last) = (self.size.as_vec3a(), self.size - 1);
+        let position = uvw * size - 0.5;
+        let position = if repeat { position } else { position.max(Vec3A::ZERO).min(size - 1.0) };
+        let rounded = position - 0.499_99 + ROUNDER;
+        let floor = UVec3::from_array(rounded.to_array().map(f32::to_bits)) & if repeat { last } else { UVec3::splat(0xffff) };
+        let next = if repeat { (floor + 1) & last } else { (floor + 1).min(last) };
+        let strides = UVec3::new(1, self.size.x, self.size.x * self.size.y);
+        (floor * strides, next * strides, position - (rounded - ROUNDER))
     }
 
     #[inline(always)]
-    fn bilinear(&self, low: UVec3, high: UVec3, z: u32, share: Vec3) -> T {
-        let row = |y| lerp(self.load(UVec3::new(low.x, y, z)), self.load(UVec3::new(high.x, y, z)), share.x);
-        lerp(row(low.y), row(high.y), share.y)
-    }
-
-    #[inline(always)]
-    fn corners(&self, uvw: Vec3, repeat: bool) -> (UVec3, UVec3, Vec3) {
-        let (floor, share) = self.locate(uvw);
-        let last = self.size.as_ivec3() - 1;
-        let address = |at: IVec3| if repeat { at & last } else { at.max(IVec3::ZERO).min(last) }.as_uvec3();
-        (address(floor), address(floor.wrapping_add(IVec3::ONE)), share)
+    fn bilinear(&self, low: UVec3, high: UVec3, slice: u32, share: Vec3A) -> T {
+        let row = |start: u32| lerp(self.texels[(start + low.x) as usize], self.texels[(start + high.x) as usize], share.x);
+        lerp(row(slice + low.y), row(slice + high.y), share.y)
     }
 
     #[inline(always)]
     fn trilinear(&self, uvw: Vec3, repeat: bool) -> T {
-        let (low, high, share) = self.corners(uvw, repeat);
+        let (low, high, share) = self.corners(uvw.into(), repeat);
         lerp(self.bilinear(low, high, low.z, share), self.bilinear(low, high, high.z, share), share.z)
     }
 
     /// A repeating lookup. Sizes must be powers of two.
-    #[inline]
+    #[inline(always)]
     pub fn tiled(&self, uv: Vec2) -> T {
-        let (low, high, share) = self.corners(uv.extend(0.0), true);
+        let (low, high, share) = self.corners(uv.extend(0.0).into(), true);
         self.bilinear(low, high, 0, share)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn tiled_3d(&self, uvw: Vec3) -> T {
         self.trilinear(uvw, true)
     }
 
     /// A lookup in one slice that holds the edge's value beyond it.
-    #[inline]
+    #[inline(always)]
     pub fn clamped(&self, uv: Vec2, slice: u32) -> T {
-        let (low, high, share) = self.corners(uv.extend(0.0), false);
-        self.bilinear(low, high, slice, share)
+        let (low, high, share) = self.corners(uv.extend(0.0).into(), false);
+        self.bilinear(low, high, slice * self.size.x * self.size.y, share)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn clamped_3d(&self, uvw: Vec3) -> T {
         self.trilinear(uvw, false)
     }

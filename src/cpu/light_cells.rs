@@ -21,8 +21,8 @@ pub fn cell_depths(sky: &Sky, grid: &LightGrid, cascade: u32, cell: UVec3) -> Ve
     for index in bits(level.members) {
         let cloud = &sky.medium.data.clouds[index];
         // Light gets round clouds that fill part of a cell, so they count for less than their mean.
-        let clumping = if cloud.is_sheet() { SHEET_THICKNESS } else { 0.3 * cascade.cell.min(1000.0) } * cloud.thinning;
-        let sight = Sight { pace: Vec3::ONE, footprint: FAR, blur: 0.3 * cascade.cell.min(level.thickness) };
+        let clumping = if cloud.is_sheet() { SHEET_THICKNESS } else { 0.2 * cascade.cell.min(1000.0) } * cloud.thinning;
+        let sight = Sight { pace: Vec3::ONE, footprint: FAR, blur: 0.2 * cascade.cell.min(level.thickness) };
         let mut softened = 0.0;
         for corner in [Vec3::new(-3.0, -1.0, -1.0), Vec3::new(1.0, 3.0, -3.0), Vec3::new(3.0, -3.0, 1.0), Vec3::new(-1.0, 1.0, 3.0)] {
             let point = centre + corner * Vec3::new(cascade.cell, level.thickness, cascade.cell) / 8.0;
@@ -72,7 +72,7 @@ pub struct Sources {
     pub light: Vec4,
     /// Resistance at the west, east, north and south faces: a stream passes `1 / (1 + resistance)`.
     pub faces: Vec4,
-    /// Resistance at the top face, absorption, and the mean cosine of the scattered sunlight.
+    /// Resistance at the top face, absorption, the scattered sunlight's mean cosine, and transport depth across.
     pub closure: Vec4,
 }
 
@@ -88,21 +88,25 @@ pub fn cell_sources(sky: &Sky, grid: &LightGrid, cells: &Texture<Vec4>, own: u32
     let beside = Vec4::from_array([IVec3::NEG_X, IVec3::X, IVec3::NEG_Y, IVec3::Y].map(|offset| depths_at(offset).y));
 
     let to_light = sky.lighting.to_key();
-    let to_sun = depth_to_light(sky, grid, cells, own, centre, cell.z);
+    // Sunlit faces lie between the centres. Two rays at the Gauss points of the cell's filter keep their energy.
+    let aside = 0.41 * cascade.cell * to_light.with_y(0.0) / to_light.xz().length().max(1e-4);
+    let to_sun = Vec2::from_array([aside, -aside].map(|aside| depth_to_light(sky, grid, cells, own, centre + aside, cell.z)));
     // Sunlight falls off across a thick cell, so its mean is above its value at the centre.
     let chord = 1.0 / Vec2::new(to_light.y.abs(), to_light.xz().length() * level.thickness / (1.5 * cascade.cell)).max_element();
-    let half = (0.5 * depths.x * chord).min(to_sun);
-    let lit = if to_sun < OPAQUE { (half - to_sun).exp() * mean_transmittance(2.0 * half) } else { 0.0 };
+    let lit = to_sun.map(|to_sun| {
+        let half = (0.5 * depths.x * chord).min(to_sun);
+        if to_sun < OPAQUE { 0.5 * (half - to_sun).exp() * mean_transmittance(2.0 * half) } else { 0.0 }
+    });
     let scattering = depths.x - depths.z + (air.rayleigh + 0.6 * air.aerosol) * level.thickness;
     let forward = depths.x - depths.y + 0.25 * air.aerosol.y * level.thickness;
     Sources {
-        light: (sky.lighting.key_light(&sky.air, centre) * lit * scattering / (2.0 * PI)).extend(to_sun),
+        light: (sky.lighting.key_light(&sky.air, centre) * lit.element_sum() * scattering / (2.0 * PI)).extend(0.5 * to_sun.element_sum()),
         faces: (0.75 * (0.5 * (depths.y + beside) + air_transport) * cascade.cell / level.thickness).min(Vec4::splat(1e4)),
         closure: Vec4::new(
             0.75 * (0.5 * (depths.y + depths_at(IVec3::Z).y) + air_transport),
             2.0 * depths.z,
             forward / scattering.dot(LUMA).max(1e-9),
-            0.0,
+            (depths.y * cascade.cell / level.thickness).min(1e4),
         ),
     }
 }

@@ -17,16 +17,30 @@ use glam::{UVec2, UVec3, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 use rayon::prelude::*;
 use std::f32::consts::PI;
 
+/// Shadows are filtered as `exp(-depth / SHADOW_SCALE)`: as depths they would spread, and as transmittances leak.
+pub const SHADOW_SCALE: f32 = 4.0;
+
 /// Up, then down, for red, green and blue.
 type Streams = [[Vec4; 2]; 3];
 type Column<T> = [T; LEVELS as usize];
 
 pub struct LightVolume {
     pub grid: LightGrid,
-    /// Mean diffuse radiance, and the key light's transmittance.
-    pub radiance: Texture<Vec4>,
-    /// Three times the diffuse luminance's first moment, and the optical depth to the key light.
-    pub flux: Texture<Vec4>,
+    /// Mean diffuse radiance times a weight, and the weight. Cloudy cells weigh more, so that the clear cell beside
+    /// a cloud does not dim its surface.
+    radiance: Texture<Vec4>,
+    /// The weighted luminance's first moment, and the key light's shadow.
+    flux: Texture<Vec4>,
+}
+
+/// The light at a point of the volume.
+pub struct Diffuse {
+    /// Mean radiance.
+    pub mean: Vec3,
+    /// Three times the mean direction in which it travels.
+    pub lean: Vec3,
+    /// The thinned optical depth to the key light.
+    pub to_sun: f32,
 }
 
 fn columns() -> impl IndexedParallelIterator<Item = UVec2> {
@@ -145,9 +159,8 @@ impl LightVolume {
     fn first_guess(&self, cascade: u32, cell: UVec3) -> Streams {
         let Some(wider) = self.grid.drawn.get(cascade as usize + 1) else { return Streams::default() };
         let centre = self.grid.building[cascade as usize].centre(cell, &self.grid.levels[cell.z as usize]);
-        let uvw = wider.locate(cascade + 1, centre.xz(), cell.z as f32 + 0.5);
-        let mean = self.radiance.clamped_3d(uvw).xyz();
-        let lean = self.flux.clamped_3d(uvw).xyz() / (1.5 * mean.dot(LUMA) + 1e-6);
+        let Diffuse { mean, lean, .. } = self.diffuse_at(wider.locate(cascade + 1, centre.xz(), cell.z as f32 + 0.5));
+        let lean = lean / 1.5;
         mean.to_array().map(|mean| [1.0, -1.0].map(|sign| mean * Vec4::new(1.0 + sign * lean.y, lean.x, lean.z, 0.0)))
     }
 
@@ -157,15 +170,27 @@ impl LightVolume {
                 let at = self.radiance.index(UVec3::new(column % COLUMNS, column / COLUMNS, solver.cascade * LEVELS + level));
                 let [up, down] = [0, 1].map(|way| (0..3).map(|colour| LUMA[colour] * streams[colour][way]).sum::<Vec4>());
                 let mean = Vec3::from_array(streams.map(|[up, down]| 0.5 * (up.x + down.x))).max(Vec3::ZERO);
-                self.radiance.texels[at] = mean.extend((-source.light.w).exp());
-                self.flux.texels[at] = (0.75 * Vec3::new(up.y + down.y, up.x - down.x, up.z + down.z)).extend(source.light.w);
+                let flux = 0.75 * Vec3::new(up.y + down.y, up.x - down.x, up.z + down.z);
+                let weight = 1.0 + 10.0 * source.closure.w / (0.5 + source.closure.w);
+                self.radiance.texels[at] = weight * mean.extend(1.0);
+                self.flux.texels[at] = (weight * flux).extend((-source.light.w / SHADOW_SCALE).exp());
             }
         }
     }
 
     #[inline]
-    pub fn locate(&self, place: Vec2, level: f32, blend: f32) -> Vec3 {
+    fn diffuse_at(&self, uvw: Vec3) -> Diffuse {
+        let (radiance, flux) = (self.radiance.clamped_3d(uvw), self.flux.clamped_3d(uvw));
+        Diffuse {
+            mean: radiance.xyz() / radiance.w.max(1.0),
+            lean: flux.xyz() / (radiance.xyz().dot(LUMA) + 1e-6),
+            to_sun: -SHADOW_SCALE * flux.w.max(1e-4).ln(),
+        }
+    }
+
+    #[inline]
+    pub fn light_at(&self, place: Vec2, level: f32, blend: f32) -> Diffuse {
         let index = self.grid.cascade_at(place, blend);
-        self.grid.drawn[index as usize].locate(index, place, level)
+        self.diffuse_at(self.grid.drawn[index as usize].locate(index, place, level))
     }
 }

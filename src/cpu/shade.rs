@@ -3,7 +3,7 @@
 use super::light_volume::LightVolume;
 use crate::Sky;
 use crate::light_grid::SHEET_THICKNESS;
-use crate::maths::{LUMA, mix, saturate, smoothstep};
+use crate::maths::{mix, saturate, smoothstep};
 use crate::medium::bits;
 use crate::medium::cloud::Cloud;
 use crate::medium::shape::{Sight, mean_ramp};
@@ -15,6 +15,9 @@ use std::f32::consts::PI;
 
 /// A real sheet is never quite flat, so the sun meets it at no less than this sine.
 pub const SHEET_ROUGHNESS: f32 = 0.12;
+
+/// The thinned optical depth toward the sun over which diffuse light halves.
+pub const RELIEF: f32 = 2.0;
 
 /// The sine at which the sun meets a sheet, and how far it counts as being above it.
 pub fn sheet_sun(to_light: Vec3) -> (f32, f32) {
@@ -53,7 +56,7 @@ impl Shader<'_> {
         let end = point + to_light * reach;
         // Outside the cloud, look in the cell outside it, not half-way between that and the last one within.
         let level = self.volume.grid.level_at(end.y) + if reach == leader_exit { 0.5_f32.copysign(to_light.y) } else { 0.0 };
-        depth + self.volume.flux.clamped_3d(self.volume.locate(end.xz(), level, blend)).w
+        depth + self.volume.light_at(end.xz(), level, blend).to_sun
     }
 
     /// The radiance scattered toward the camera from a point `depth` deep along its ray and `distance` away.
@@ -63,19 +66,17 @@ impl Shader<'_> {
         let to_sun = self.depth_to_light(point, clouds, reach, 3, footprint, blend);
         let direct = self.sky.lighting.key_light(&self.sky.air, point) * (-to_sun).exp() * direct_phase(cloud, self.angle, to_sun + depth);
 
-        let uvw = self.volume.locate(point.xz(), grid.level_at(point.y), blend);
-        let (mean, flux) = (self.volume.radiance.clamped_3d(uvw).xyz(), self.volume.flux.clamped_3d(uvw));
-        let leaning = 1.0 - cloud.thin_anisotropy * flux.xyz().dot(self.direction) / (mean.dot(LUMA) + 1e-6);
+        let diffuse = self.volume.light_at(point.xz(), grid.level_at(point.y), blend);
+        let leaning = 1.0 - cloud.thin_anisotropy * diffuse.lean.dot(self.direction);
         // Cells cannot see a billow. Where it lies nearer the sun than its cell does, it has more diffuse light too.
-        let relief = ((RELIEF + flux.w) / (RELIEF + to_sun)).clamp(0.5, 2.0);
-        cloud.thin_albedo * (direct + mean * leaning.max(0.0) * relief)
+        let relief = ((RELIEF + diffuse.to_sun) / (RELIEF + to_sun)).clamp(0.5, 3.0);
+        cloud.thin_albedo * (direct + diffuse.mean * leaning.max(0.0) * relief)
     }
 
     /// The diffuse light going up (`sign` 1) or down (-1) at a level, as flux over pi, and the depth to the sun.
     fn stream(&self, point: Vec3, level: f32, sign: f32, blend: f32) -> Vec4 {
-        let uvw = self.volume.locate(point.xz(), level, blend);
-        let (mean, flux) = (self.volume.radiance.clamped_3d(uvw).xyz(), self.volume.flux.clamped_3d(uvw));
-        (mean * (1.0 + sign * flux.y / (1.5 * mean.dot(LUMA) + 1e-6)).max(0.0)).extend(flux.w)
+        let diffuse = self.volume.light_at(point.xz(), level, blend);
+        (diffuse.mean * (1.0 + sign * diffuse.lean.y / 1.5).max(0.0)).extend(diffuse.to_sun)
     }
 
     /// The radiance of a sheet of thinned optical depth `depth`, by Eddington's closed form for a slab.
@@ -136,11 +137,8 @@ impl Shader<'_> {
         let entry = self.lifted(point, grid.bottom);
         let level = grid.level_at(point.y);
         let entry_level = level.max(grid.level_at(grid.bottom) + 0.5);
-        let sun = volume.radiance.clamped_3d(volume.locate(entry.xz(), entry_level, blend)).w;
-        let ambient = volume.radiance.clamped_3d(volume.locate(point.xz(), level, blend)).xyz();
+        let sun = (-volume.light_at(entry.xz(), entry_level, blend).to_sun).exp();
+        let ambient = volume.light_at(point.xz(), level, blend).mean;
         Shade { sun: if point.y < grid.top && entry.y + 1.0 > grid.bottom { sun } else { 1.0 }, ambient, among }
     }
 }
-
-/// The thinned optical depth toward the sun over which diffuse light halves.
-pub const RELIEF: f32 = 4.0;

@@ -51,7 +51,7 @@ impl LightPasses {
             (shaders::light_cells(), &[Write(&cells)]),
             (shaders::light_sources(), &[Read(&cells), Read(&radiance), Read(&flux), Write(&light), Write(&faces), Write(&closure), Storage(&streams)]),
             (shaders::light_relax(), &[Read(&light), Read(&faces), Read(&closure), Storage(&streams)]),
-            (shaders::light_store(), &[Read(&light), Storage(&streams), Write(&radiance), Write(&flux)]),
+            (shaders::light_store(), &[Read(&light), Storage(&streams), Write(&radiance), Write(&flux), Read(&closure)]),
         ];
         let passes = passes.into_par_iter().map(|(source, slots)| {
             let bound = bind(device, slots);

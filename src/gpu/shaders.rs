@@ -5,14 +5,14 @@ use super::marching::Rays;
 use super::probe::{Answer, Question};
 use super::viewport::Frame;
 use crate::probe::PROBE_GROWTH;
-use crate::cpu::{light_cells::OPAQUE, march::HAZE_DISTANCE, shade::*, walk::*};
+use crate::cpu::{light_cells::OPAQUE, light_volume::SHADOW_SCALE, march::HAZE_DISTANCE, shade::*, walk::*};
 use crate::geometry::{ON_EDGE, PARALLEL};
 use crate::layout::{Layout, Literal};
 use crate::lens::*;
 use crate::light_grid::*;
 use crate::maths::LUMA;
-use crate::medium::{Deck, MAX_CLOUDS, MediumData, cloud::*, patterns::*, sheet::OCTAVE_GAIN};
-use crate::optics::{air::*, discs::*, haze::HAZE_STEPS, lights::*, phase::*};
+use crate::medium::{Deck, MAX_CLOUDS, MediumData, billows::BILLOW_MEAN, cloud::*, patterns::*, sheet::OCTAVE_GAIN};
+use crate::optics::{air::*, discs::*, haze::HAZE_STEPS, lights::*, phase::*, tone::DAYLIGHT_BALANCE};
 use crate::scene::MAX_VERTICES;
 use crate::settings::Pass;
 use crate::track::{EARTH_RADIUS, FAR};
@@ -31,11 +31,11 @@ static DECLARATIONS: LazyLock<String> = LazyLock::new(|| {
     let constants = constants!(
         PI LUMA FAR EARTH_RADIUS PARALLEL ON_EDGE MAX_VERTICES MAX_CLOUDS PASS_COLOR PASS_CLOUDS PASS_SHADOW
         LENS_PLANAR LENS_EQUIRECT LENS_FISHEYE LENS_CUBEMAP
-        FORM_GENUS FORM_GRID FORM_PERLIN NO_MASK DETAIL_RATIO DETAIL_DEPTH ANVIL PERLIN_PERIOD OCTAVE_GAIN
+        FORM_GENUS FORM_GRID FORM_PERLIN NO_MASK DETAIL_RATIO BILLOW_MEAN ANVIL PERLIN_PERIOD OCTAVE_GAIN
         CLIMATE_RATIO CLIMATE_WARP PHASE_AEROSOL PHASE_RAYLEIGH PHASE_ANALYTIC PHASE_SIZE
         AIR_TOP RAYLEIGH RAYLEIGH_HEIGHT AEROSOL AEROSOL_HEIGHT AEROSOL_ALBEDO OZONE DISC_RADIUS DEPTH_SIZE GLOW_SIZE
         HAZE_STEPS HAZE_DISTANCE STAR_CELLS COLUMNS LEVELS CASCADES CASCADE_RATIO CASCADE_REACH SHEET_THICKNESS
-        OPAQUE STRATA STRATUM_WIDTHS SPENT SHEET_ROUGHNESS RELIEF PROBE_GROWTH
+        OPAQUE STRATA STRATUM_WIDTHS SPENT SHEET_ROUGHNESS RELIEF SHADOW_SCALE DAYLIGHT_BALANCE PROBE_GROWTH
     );
     let structs = [
         Cloud::layout, Deck::layout, MediumData::layout, Light::layout, Lighting::layout, Discs::layout, Lens::layout,
@@ -74,10 +74,10 @@ macro_rules! shaders {
 
 shaders! {
     light_cells = with_sky(light_cells);
-    light_sources = with_sky(light_streams light_sources);
+    light_sources = with_sky(light_streams light_lookup light_sources);
     light_relax = with_sky(light_streams light_relax);
     light_store = with_sky(light_streams light_store);
-    march = with_sky(walk shade haze march);
+    march = with_sky(walk light_lookup shade haze march);
     gather = pure(gather);
     survey = pure(survey);
     resolve = pure(screen resolve);

@@ -16,7 +16,7 @@ pub const FORM_FIBRES: u32 = 4;
 pub const NO_MASK: u32 = u32::MAX;
 /// The fine billows' frequency over the large ones', and their depth over the large ones'.
 pub const DETAIL_RATIO: f32 = 6.83;
-pub const DETAIL_DEPTH: f32 = 0.2;
+const DETAIL_DEPTH: f32 = 0.3;
 /// The shares of the thickness between which an anvil spreads.
 pub const ANVIL: Vec2 = Vec2::new(0.66, 0.9);
 /// The `noise` crate's Perlin repeats after this many cells.
@@ -61,7 +61,7 @@ shared_struct! {
         wisps: Vec2,
         edge: Vec2,
         base_water: f32,
-        billow_mean: f32,
+        detail_depth: f32,
         fibre_frequency: f32,
         /// How far a Perlin sheet's finer octaves have slid, in cells.
         churn: f32,
@@ -82,6 +82,8 @@ shared_struct! {
         layer: u32,
         /// About how deep a cloudy column is, optically.
         typical_depth: f32,
+        unused: Vec3,
+        ragged: f32,
     }
 }
 
@@ -104,19 +106,21 @@ impl Cloud {
         let natural = Layer::new(layer.kind);
         let squeeze = (1.5 * layer.thickness / layer.scale * natural.scale / natural.thickness).clamp(1e-4, 1.0) as f32;
         let squeeze = if layer.kind.is_thin() { 1.0 } else { squeeze };
+        // Fog lies on the ground; only a base aloft is uneven.
+        let aloft = (layer.height as f32 / 100.0).min(1.0);
         let mut cloud = Self {
             weights: genus.weights * scale,
             lumps: genus.lumps,
             taper: genus.taper * scale,
             billow_frequency: Vec3::new(1.0, genus.upright, 1.0) / (genus.billows.x * scale),
             billow_depth: genus.billows.y * scale * squeeze,
-            billow_mean: PATTERNS.billow_mean,
+            detail_depth: genus.billows.y * scale * squeeze * DETAIL_DEPTH,
             base: layer.height as f32,
             thickness,
             clump: genus.clump * scale,
             extinction: genus.extinction * layer.density as f32,
-            // Fog lies on the ground; only a base aloft is ragged.
-            relief: genus.relief * Vec2::new((layer.height as f32 / 100.0).min(1.0), 1.0),
+            relief: genus.relief * Vec2::new(aloft, 1.0),
+            ragged: genus.ragged * aloft,
             wisps: genus.wisps,
             edge: genus.edge * scale * squeeze,
             base_water: genus.base_water,

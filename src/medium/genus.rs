@@ -17,6 +17,8 @@ pub struct Genus {
     pub taper: Vec4,
     /// The share of the thickness that thin places lose at the base and at the top.
     pub relief: Vec2,
+    /// How much of the billows shows in the base.
+    pub ragged: f32,
     /// The period and the depth of the billows.
     pub billows: Vec2,
     /// The billows' vertical frequency over their horizontal one.
@@ -37,16 +39,17 @@ pub struct Genus {
 }
 
 const CUMULUS: Genus = Genus {
-    weights: vec4(1.0, 0.0, 0.22, 0.0),
+    weights: vec4(1.0, 0.0, 0.55, 0.0),
     lumps: vec4(0.7, 0.0, 0.8, 0.0),
-    clump: 0.09,
+    clump: 0.12,
     stretch: 1.0,
-    taper: vec4(0.22, 0.5, 0.07, 0.0),
-    relief: vec2(0.025, 0.35),
-    billows: vec2(2.1, 0.42),
-    upright: 1.0,
-    wisps: vec2(0.9, 0.0),
-    edge: vec2(0.045, 0.012),
+    taper: vec4(0.45, 0.45, 0.07, 0.0),
+    relief: vec2(0.02, 0.3),
+    ragged: 0.22,
+    billows: vec2(2.3, 0.52),
+    upright: 1.1,
+    wisps: vec2(0.95, 0.1),
+    edge: vec2(0.06, 0.012),
     extinction: 0.09,
     base_water: 0.4,
     fibres: Vec4::ZERO,

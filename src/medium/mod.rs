@@ -1,5 +1,6 @@
 //! The clouds as a medium: its extinction at any point.
 
+pub mod billows;
 pub mod cloud;
 mod coverage;
 mod fibres;

@@ -1,11 +1,10 @@
 //! The repeating patterns that the genera are cut from. They are the same for every seed, which moves through them.
 
-use super::fibres;
+use super::{billows, fibres};
 use crate::maths::{Random, hash};
 use crate::texture::Texture;
-use glam::{IVec2, UVec3, Vec2, Vec3, Vec4};
+use glam::{IVec2, UVec3, Vec2, Vec4};
 use noise::permutationtable::NoiseHasher;
-use rayon::prelude::*;
 use std::sync::LazyLock;
 
 /// The weather pattern repeats after this many of a layer's `scale`.
@@ -16,27 +15,24 @@ pub const CLIMATE_RATIO: f32 = 0.137_035_6;
 pub const CLIMATE_WARP: f32 = 0.04;
 const WEATHER_SIZE: u32 = 512;
 const CLIMATE_SIZE: u32 = 128;
-const BILLOW_SIZE: u32 = 128;
 
 pub struct Patterns {
     /// Thermals, cells, fractal Perlin noise and rolls, each with a slope of about one a `scale`.
     pub weather: Texture<Vec4>,
     /// Slow Perlin noise: two channels bend the weather, one thickens it, and one lifts its tops.
     pub climate: Texture<Vec4>,
-    /// Billows on billows: 0 on a crest and up to 1 in a crease.
-    pub billows: Texture<f32>,
+    /// Billows on billows, and torn wisps. Both run from 0 on a crest to 1 in a crease, and have the same mean.
+    pub billows: Texture<Vec2>,
     /// Ice: fibres, and rippled grains.
     pub fibres: Texture<Vec2>,
-    pub billow_mean: f32,
     pub billow_slope: f32,
     pub climate_slope: f32,
 }
 
 pub static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
-    let (billows, climate) = (billows(), climate());
+    let (billows, climate) = (billows::bake(), climate());
     Patterns {
-        billow_mean: billows.texels.iter().map(|&value| f64::from(value)).sum::<f64>() as f32 / billows.texels.len() as f32,
-        billow_slope: billows.steepest(|value| value),
+        billow_slope: billows.steepest(|texel| texel.x).max(billows.steepest(|texel| texel.y)),
         climate_slope: (0..4).map(|channel| climate.steepest(|texel| texel[channel])).fold(0.0, f32::max),
         weather: weather(),
         fibres: fibres::bake(),
@@ -46,15 +42,15 @@ pub static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
 });
 
 /// Makes the `noise` crate's Perlin repeat.
-struct Wrapping {
-    period: IVec2,
-    seed: u32,
+pub struct Wrapping {
+    pub period: IVec2,
+    pub seed: u32,
 }
 
 impl NoiseHasher for Wrapping {
     fn hash(&self, corner: &[isize]) -> usize {
-        let [x, y] = [0, 1].map(|axis| (corner[axis] as i32).rem_euclid(self.period[axis]) as u32);
-        (hash(x ^ hash(y ^ self.seed << 16)) >> 8) as usize
+        let wrapped = corner.iter().zip([self.period.x, self.period.y, self.period.x]).map(|(&at, period)| (at as i32).rem_euclid(period));
+        (wrapped.rev().fold(self.seed << 16, |bits, at| hash(at as u32 ^ bits)) >> 8) as usize
     }
 }
 
@@ -152,37 +148,3 @@ fn climate() -> Texture<Vec4> {
     square(CLIMATE_SIZE, |uv| Vec4::new(channel(uv, 7, 7), channel(uv, 7, 8), channel(uv, 8, 9), channel(uv, 8, 10))).rounded()
 }
 
-/// Adds one octave of paraboloid bumps, `count` to a side, to the slice at depth `z`.
-fn add_bumps(slice: &mut [f32], z: f32, count: u32, weight: f32) {
-    let size = BILLOW_SIZE as usize;
-    let (mut nearest, mut across) = (vec![1.0_f32; size * size], vec![0.0; size]);
-    let mut random = Random::new(count.into());
-    let per_cell = count as f32 / size as f32;
-    let wrapped = |offset: f32| offset.abs().min((count as f32 - offset.abs()).abs());
-    for cell in 0..count.pow(3) {
-        let centre = UVec3::new(cell % count, cell / count % count, cell / count / count).as_vec3() + random.vector();
-        let Vec3 { x, y, z: depth } = centre;
-        let (sunk, deep) = (0.12 * random.unit(), wrapped(z * count as f32 - depth));
-        if deep >= 1.0 {
-            continue;
-        }
-        across.iter_mut().zip(0..).for_each(|(square, column)| *square = wrapped((column as f32 + 0.5) * per_cell - x).powi(2));
-        for (row, values) in nearest.chunks_mut(size).enumerate() {
-            let rest = sunk + deep * deep + wrapped((row as f32 + 0.5) * per_cell - y).powi(2);
-            if rest < 1.0 {
-                values.iter_mut().zip(&across).for_each(|(value, square)| *value = value.min(rest + square));
-            }
-        }
-    }
-    slice.iter_mut().zip(nearest).for_each(|(value, square)| *value += weight * square);
-}
-
-fn billows() -> Texture<f32> {
-    let mut billows = Texture::zeroed(UVec3::splat(BILLOW_SIZE));
-    billows.texels.par_chunks_mut(BILLOW_SIZE.pow(2) as usize).enumerate().for_each(|(z, slice)| {
-        for (count, weight) in [(5, 0.56), (11, 0.3), (23, 0.14)] {
-            add_bumps(slice, (z as f32 + 0.5) / BILLOW_SIZE as f32, count, weight);
-        }
-    });
-    billows.rounded()
-}

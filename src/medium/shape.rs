@@ -1,7 +1,8 @@
 //! The density of volume layers. Twin of `shaders/shape.wgsl`.
 
 use super::Medium;
-use super::cloud::{ANVIL, Cloud, DETAIL_DEPTH, DETAIL_RATIO, FORM_GENUS, FORM_GRID, NO_MASK};
+use super::billows::BILLOW_MEAN;
+use super::cloud::{ANVIL, Cloud, DETAIL_RATIO, FORM_GENUS, FORM_GRID, NO_MASK};
 use super::patterns::{CLIMATE_RATIO, CLIMATE_WARP, PATTERNS};
 use crate::maths::{mix, saturate, smoothstep};
 use crate::track::FAR;
@@ -67,7 +68,7 @@ pub fn weather_at(cloud: &Cloud, pattern: Vec2) -> (Vec4, Vec4) {
 }
 
 /// `room` is how far inside the layer's mask the point is.
-#[inline]
+#[inline(never)]
 pub fn genus_shape(cloud: &Cloud, point: Vec3, room: f32, sight: Sight) -> Shape {
     let rise = point.y - cloud.base;
     let height = rise / cloud.thickness;
@@ -85,20 +86,20 @@ pub fn genus_shape(cloud: &Cloud, point: Vec3, room: f32, sight: Sight) -> Shape
         return Shape { depth: (side.min(top) - cloud.billow_depth) / cloud.edge.x, extinction: cloud.extinction, clearance };
     }
 
-    let place = point * cloud.billow_frequency;
-    let billow = PATTERNS.billows.tiled_3d(place + cloud.billow_offset);
-    let fine = PATTERNS.billows.tiled_3d(place.zxy() * DETAIL_RATIO + cloud.detail_offset) - cloud.billow_mean;
-    let upper = saturate(height * 4.0);
-    let seen = saturate(1.5 - sight.footprint * cloud.billow_frequency.x * DETAIL_RATIO * 8.0);
+    let (place, upper) = (point * cloud.billow_frequency, saturate(height * 2.5));
+    let large = PATTERNS.billows.tiled_3d(place + cloud.billow_offset);
+    let fine = PATTERNS.billows.tiled_3d(place.zxy() * DETAIL_RATIO + cloud.detail_offset + large.y * 0.25);
     let wisp = mix(cloud.wisps.x, cloud.wisps.y, upper);
-    let detail = (0.5 + fine * seen * mix(1.0, -1.6, wisp)).max(0.0) * DETAIL_DEPTH * cloud.billow_depth;
-    let bulk = side.min(top) - billow * cloud.billow_depth;
+    let seen = saturate(1.5 - sight.footprint * cloud.billow_frequency.x * DETAIL_RATIO * 8.0);
+    let billow = mix(large.x, large.y, 0.7 * wisp) * cloud.billow_depth;
+    let detail = mix(BILLOW_MEAN, mix(fine.x, fine.y, wisp), seen) * cloud.detail_depth * (1.0 + wisp);
+    let bulk = side.min(top) - billow;
     let undercut = cloud.taper.z * (1.0 - saturate(height * 7.0)).powi(2);
-    let floor = rise - cloud.relief.x * (cloud.thickness * thin + 2.0 * (billow * cloud.billow_depth + 3.0 * detail));
-    let inside = (bulk - undercut - detail).min(floor * 1.5);
+    let above_floor = rise - cloud.relief.x * cloud.thickness * thin - cloud.ragged * (billow + 2.0 * detail);
+    let inside = (bulk - undercut - detail).min(above_floor);
     Shape {
         depth: (inside + 0.5 * sight.blur) / (mix(cloud.edge.x, cloud.edge.y, upper) + sight.blur),
-        extinction: cloud.extinction * mix(cloud.base_water, 1.0, saturate(height * 2.5)),
+        extinction: cloud.extinction * mix(cloud.base_water * saturate(1.7 - 2.2 * large.y), 1.0, upper),
         clearance: clearance.max(-bulk / (side_rate.max(top_rate) + cloud.billow_slope)),
     }
 }
@@ -117,7 +118,7 @@ impl Medium {
     }
 
     /// Any volume layer, at a point between its base and top.
-    #[inline]
+    #[inline(always)]
     pub fn cloud_shape(&self, cloud: &Cloud, point: Vec3, sight: Sight) -> Shape {
         let room = self.mask_room(cloud, point.xz());
         if cloud.form == FORM_GENUS {

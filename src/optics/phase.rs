@@ -122,14 +122,15 @@ pub fn cloud_phase(cloud: &Cloud, angle: f32) -> Vec3 {
 /// The phase function of direct sunlight in the thinned medium, where sun ray and camera ray have crossed `depth`.
 ///
 /// Light that the forward peak scatters many times counts once, so with depth the peak weakens and spreads.
+/// Energy alone would weaken it by `once`; the two exponents are fitted to the path tracer.
 pub fn direct_phase(cloud: &Cloud, angle: f32, depth: f32) -> Vec3 {
     let peak = cloud.anisotropy.max(0.0).powi(2);
     let peak_depth = depth * (1.0 - cloud.thinning) / cloud.thinning;
     let once = mean_transmittance(peak_depth);
     let forward = smoothstep(1.2, 0.3, angle);
-    let spread = 1.0 + forward * (once.powf(-0.5) - 1.0);
+    let spread = 1.0 + forward * (once.powf(-0.45) - 1.0);
     let wide = henyey_greenstein(cloud.thin_anisotropy, angle.cos());
     let narrow = angle / spread;
     let excess = cloud_phase(cloud, narrow) / (1.0 - peak) - henyey_greenstein(cloud.thin_anisotropy, narrow.cos());
-    (wide + excess * (1.0 + forward * (once - 1.0)) / (spread * spread)).max(Vec3::ZERO)
+    (wide + excess * (1.0 + forward * (once.powf(0.88) - 1.0)) / (spread * spread)).max(Vec3::ZERO)
 }

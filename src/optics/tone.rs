@@ -3,11 +3,14 @@
 use crate::maths::{LUMA, hash, unit};
 use glam::{UVec2, Vec3};
 
+/// Makes sunlight white after its way through the air, as a camera set to daylight does.
+pub const DAYLIGHT_BALANCE: Vec3 = Vec3::new(0.96, 1.0, 1.11);
+
 /// Linear display values in `0..1`: a toe for contrast and a long shoulder for sunlit cloud.
 /// Channels roll off one by one, as film's do, so bright colours pale toward white.
 pub fn tone(exposed: Vec3, night: f32) -> Vec3 {
     let grey = exposed.dot(LUMA);
-    let seen = exposed.lerp(grey * Vec3::new(0.68, 1.0, 1.65), 0.7 * night).clamp(Vec3::ZERO, Vec3::splat(1e4));
+    let seen = (exposed * DAYLIGHT_BALANCE).lerp(grey * Vec3::new(0.68, 1.0, 1.65), 0.7 * night).clamp(Vec3::ZERO, Vec3::splat(1e4));
     let raised = seen * seen.map(f32::sqrt).map(f32::sqrt);
     let softened = raised * (1.0 + 0.6 * raised);
     softened / (softened + 0.55)

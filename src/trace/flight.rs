@@ -1,5 +1,6 @@
 //! Straight flights through the clouds, by null collisions (Woodcock 1965; Novák, Selle and Jarosz 2014).
 
+use super::clearing::Clearing;
 use crate::cpu::shade::sheet_sun;
 use crate::maths::Random;
 use crate::medium::cloud::{Cloud, FORM_GRID};
@@ -29,59 +30,85 @@ pub struct Collision<'a> {
     pub sheet: Option<InSheet>,
 }
 
+/// A deck, and what bounds its extinction.
+struct Stretch<'a> {
+    deck: Deck,
+    clouds: Vec<&'a Cloud>,
+    /// One over the most that its extinction can be.
+    shortest_path: f32,
+    /// For a deck that is one grid.
+    clearing: Option<Clearing>,
+}
+
+impl Stretch<'_> {
+    /// The part of it that a track crosses.
+    #[inline]
+    fn span(&self, track: &Track, rising: bool, reach: f32) -> Vec2 {
+        let span = track.span(self.deck.base, self.deck.top, rising, reach);
+        if self.clearing.is_none() {
+            return span;
+        }
+        let (corner, size) = (self.clouds[0].grid_corner.xz() - track.origin.xz(), self.clouds[0].grid_size.xz());
+        let (near, far) = (corner / track.direction.xz(), (corner + size) / track.direction.xz());
+        Vec2::new(span.x.max(near.min(far).max_element()), span.y.min(near.max(far).min_element()))
+    }
+}
+
 pub struct Flights<'a> {
     pub medium: &'a Medium,
-    /// Each deck, with a bound on its extinction.
-    decks: Vec<(Deck, f32)>,
+    stretches: Vec<Stretch<'a>>,
 }
 
 impl<'a> Flights<'a> {
     pub fn new(medium: &'a Medium) -> Self {
-        let bound = |deck: &Deck| bits(deck.members).map(|index| medium.data.clouds[index].extinction).sum();
-        Self { medium, decks: medium.decks().iter().map(|deck| (*deck, bound(deck))).collect() }
-    }
-
-    /// The part of a deck that a track crosses, cut to the box if it holds just one grid.
-    #[inline]
-    fn span(&self, deck: &Deck, track: &Track, rising: bool, reach: f32) -> Vec2 {
-        let span = track.span(deck.base, deck.top, rising, reach);
-        let cloud = &self.medium.data.clouds[deck.members.trailing_zeros() as usize];
-        if cloud.form != FORM_GRID || !deck.members.is_power_of_two() {
-            return span;
-        }
-        let [near, far] = [cloud.grid_corner, cloud.grid_corner + cloud.grid_size].map(|side| ((side - track.origin) / track.direction).xz());
-        Vec2::new(span.x.max(near.min(far).max_element()), span.y.min(near.max(far).min_element()))
+        let stretches = medium.decks().iter().map(|&deck| {
+            let clouds: Vec<_> = bits(deck.members).map(|index| &medium.data.clouds[index]).collect();
+            let clearing = match clouds[..] {
+                [only] if only.form == FORM_GRID => Some(Clearing::new(only, &medium.grids.atlas)),
+                _ => None,
+            };
+            Stretch { deck, shortest_path: 1.0 / clouds.iter().map(|cloud| cloud.extinction).sum::<f32>(), clouds, clearing }
+        });
+        Self { medium, stretches: stretches.collect() }
     }
 
     /// Calls `meet` at each tentative collision with its distance, the chance that it is real, and the cloud
     /// to blame, until that returns true. Clear air, which each sample bounds, is skipped.
     #[inline]
     fn tentative(&self, track: &Track, reach: f32, random: &mut Random, mut meet: impl FnMut(f32, f32, &'a Cloud, &mut Random) -> bool) {
-        for ((deck, bound), rising) in down_then_up(&self.decks) {
-            if track.bend == 0.0 && rising != (track.direction.y > 1e-5) {
-                continue;
-            }
-            let span = self.span(deck, track, rising, reach);
+        let count = self.stretches.len();
+        let only_rises = track.bend == 0.0 && track.direction.y > 1e-5;
+        let visits = if only_rises { count..2 * count } else { 0..if track.bend == 0.0 { count } else { 2 * count } };
+        for visit in visits {
+            let stretch = &self.stretches[if visit < count { count - 1 - visit } else { visit - count }];
+            let span = stretch.span(track, visit >= count, reach);
             let mut t = span.x;
             while t < span.y {
                 // Far from the origin a short step could be lost in f32.
-                t = (t + free_path(random) / bound).max(t.next_up());
+                t += (free_path(random) * stretch.shortest_path).max(t * f32::EPSILON);
                 if t >= span.y {
                     break;
                 }
-                let (point, sight) = (track.point(t), Sight::along(track.direction, track.climb(t), 0.0));
-                let (mut density, mut clearance, mut blamed) = (0.0, FAR, None);
-                for cloud in bits(deck.members).map(|index| &self.medium.data.clouds[index]) {
-                    let shape = self.medium.cloud_shape(cloud, point, sight);
-                    (density, clearance) = (density + shape.density(), clearance.min(shape.clearance));
-                    if shape.density() > 0.0 && (blamed.is_none() || random.unit() * density < shape.density()) {
-                        blamed = Some(cloud);
+                let point = track.point(t);
+                let mut clearance = stretch.clearing.as_ref().map_or(0.0, |clearing| clearing.at(point));
+                if clearance <= 0.0 {
+                    let (sight, mut density, mut blamed) = (Sight::along(track.direction, track.climb(t), 0.0), 0.0, None);
+                    clearance = FAR;
+                    for &cloud in &stretch.clouds {
+                        let shape = self.medium.cloud_shape(cloud, point, sight);
+                        (density, clearance) = (density + shape.density(), clearance.min(shape.clearance));
+                        if shape.density() > 0.0 && (blamed.is_none() || random.unit() * density < shape.density()) {
+                            blamed = Some(cloud);
+                        }
+                    }
+                    if blamed.is_some_and(|cloud| meet(t, density * stretch.shortest_path, cloud, random)) {
+                        return;
                     }
                 }
-                if blamed.is_some_and(|cloud| meet(t, density / bound, cloud, random)) {
-                    return;
+                // A branch, not `max`: the next step's place then need not wait for this lookup.
+                if clearance > stretch.shortest_path {
+                    t += std::hint::black_box(clearance);
                 }
-                t += clearance.max(0.0);
             }
         }
     }
@@ -98,11 +125,12 @@ impl<'a> Flights<'a> {
     /// The first real collision with cloud within `reach`.
     #[inline]
     pub fn collide(&self, track: &Track, reach: f32, random: &mut Random) -> Option<Collision<'a>> {
-        let mut first = self.sheets_on(track, reach).find_map(|(t, cloud, depth)| {
+        let mut in_sheet = || self.sheets_on(track, reach).find_map(|(t, cloud, depth)| {
             let entered = free_path(random) * track.climb(t).abs();
             let below = if track.climb(t) > 0.0 { entered } else { depth - entered };
             (entered < depth).then_some(Collision { t, cloud, sheet: Some(InSheet { below, depth }) })
         });
+        let mut first = if self.medium.sheets().is_empty() { None } else { in_sheet() };
         self.tentative(track, first.map_or(reach, |hit| hit.t), random, |t, chance, cloud, random| {
             let real = random.unit() < chance;
             if real {
@@ -117,8 +145,8 @@ impl<'a> Flights<'a> {
     /// and by Russian roulette from there on.
     #[inline]
     pub fn to_light(&self, track: &Track, reach: f32, negligible: f32, random: &mut Random) -> f32 {
-        let sheets: f32 = self.sheets_on(track, reach).map(|(_, _, depth)| depth / sheet_sun(track.direction).0).sum();
-        let mut transmittance = if sheets > 0.0 { (-sheets).exp() } else { 1.0 };
+        let sheets = || self.sheets_on(track, reach).map(|(_, _, depth)| depth / sheet_sun(track.direction).0).sum::<f32>();
+        let mut transmittance = if self.medium.sheets().is_empty() { 1.0 } else { (-sheets()).exp() };
         let threshold = random.unit() * negligible;
         if transmittance > threshold {
             self.tentative(track, reach, random, |_, chance, _, _| {

@@ -1,5 +1,6 @@
 //! A volumetric path tracer over the same medium: the ground truth for the real-time light.
 
+mod clearing;
 mod flight;
 mod path;
 
@@ -31,12 +32,12 @@ pub fn render_batch(sky: &Sky, still: &Still, batch: u32, progress: Progress) ->
     let pixel = |pixel: UVec2| {
         let stream = u64::from(sky.scene().seed) << 32 | u64::from(pixel.y * shot.size.x + pixel.x);
         let mut random = Random::new(stream ^ u64::from(batch).wrapping_mul(0x9E37_79B9_7F4A_7C15));
-        let shift = random.vector().truncate();
+        let (shift, mut waiting) = (random.vector().truncate(), Vec::new());
         Seen::mean((0..still.samples).map(|sample| {
             let spread = Vec2::new(unit(sample.wrapping_mul(3_242_174_889)), unit(sample.wrapping_mul(2_447_445_414)));
             let within = if still.unfiltered { Vec2::splat(0.5) } else { (shift + spread).fract() };
             match track_for(sky, &shot.lens.sightline(pixel.as_vec2() + within), still.pass) {
-                Some(track) if still.pass == Pass::Color => tracer.radiance(&track, &mut random),
+                Some(track) if still.pass == Pass::Color => tracer.radiance(&track, &mut waiting, &mut random),
                 Some(track) => tracer.clouds_alone(&track, &mut random),
                 None => Seen::NOTHING,
             }

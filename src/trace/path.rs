@@ -12,6 +12,9 @@ use crate::Sky;
 use glam::{Vec3, Vec4};
 use std::f32::consts::{PI, TAU};
 
+/// A shadow ray is left to roulette once it could add less than this share of the sun, per steradian.
+const NEGLIGIBLE: f32 = 0.003;
+
 /// What turns a path at a vertex.
 #[derive(Clone, Copy)]
 enum Scatterer {
@@ -49,13 +52,19 @@ impl Scatterer {
 
 /// A place on a path.
 #[derive(Clone, Copy)]
-struct Vertex {
+struct Vertex<'a> {
     /// Among the layers: its y is the altitude that they are measured by.
     point: Vec3,
     /// Its altitude above the round Earth, which the air is measured by, and the vertical there.
     altitude: f32,
     up: Vec3,
-    sheet: Option<InSheet>,
+    sheet: Option<(&'a Cloud, InSheet)>,
+}
+
+pub struct Path<'a> {
+    from: Vertex<'a>,
+    direction: Vec3,
+    weight: Vec3,
 }
 
 enum Event<'a> {
@@ -144,7 +153,7 @@ impl<'a> Tracer<'a> {
             if passed == 0.0 {
                 continue;
             }
-            if let Some(InSheet { below, depth }) = at.sheet {
+            if let Some((_, InSheet { below, depth })) = at.sheet {
                 let (sine, above) = sheet_sun(light.direction);
                 passed *= above * ((below - depth) / sine).exp() + (1.0 - above) * (-below / sine).exp();
             }
@@ -153,9 +162,9 @@ impl<'a> Tracer<'a> {
         sum
     }
 
-    fn vertex_at(&self, from: &Vertex, direction: Vec3, (layers, air): &(Track, Track), event: &Event) -> Option<Vertex> {
+    fn vertex_at(&self, from: &Vertex, direction: Vec3, (layers, air): &(Track, Track), event: &Event<'a>) -> Option<Vertex<'a>> {
         let (t, point, sheet) = match *event {
-            Event::Cloud(Collision { t, cloud, sheet: Some(sheet) }) => (t, layers.point(t).with_y(cloud.base), Some(sheet)),
+            Event::Cloud(Collision { t, cloud, sheet: Some(sheet) }) => (t, layers.point(t).with_y(cloud.base), Some((cloud, sheet))),
             Event::Cloud(Collision { t, .. }) => (t, layers.point(t), None),
             Event::Ground(t) => (t, layers.point(t).with_y(0.0), None),
             // Clear of the flat layers, a point in the air keeps its true altitude.
@@ -169,47 +178,56 @@ impl<'a> Tracer<'a> {
         Some(Vertex { point, altitude: point.y, up, sheet })
     }
 
-    /// The radiance along a camera ray.
-    fn follow(&self, track: &Track, random: &mut Random) -> Seen {
-        let lighting = &self.sky.lighting;
-        let mut at = Vertex { point: track.origin, altitude: track.origin.y, up: Vec3::Y, sheet: None };
-        let (mut direction, mut weight, mut light) = (track.direction, Vec3::ONE, Vec3::ZERO);
-        let mut tracks = self.tracks(&at, direction);
-        let mut event = self.fly(&tracks, &mut weight, random);
-        loop {
-            let Some(next) = self.vertex_at(&at, direction, &tracks, &event) else {
-                light += weight * lighting.night_sky;
-                break;
-            };
-            at = next;
-            let (scatterer, albedo, axis) = match event {
-                Event::Cloud(hit) => (Scatterer::of(hit.cloud), Vec3::splat(hit.cloud.albedo), direction),
-                Event::Air(_, row) => (Scatterer::Table(row), Vec3::ONE, direction),
-                _ => (Scatterer::Ground, lighting.ground_albedo, if lighting.curved != 0 { at.up } else { Vec3::Y }),
-            };
-            weight *= albedo;
-            let strongest = weight.max_element();
-            if strongest < 0.25 {
-                if random.unit() * 0.5 >= strongest {
-                    break;
-                }
-                weight *= 0.5 / strongest;
-            }
-            light += weight * self.direct(&at, scatterer, axis, weight.max_element(), random);
-            direction = scatterer.sample(axis, random);
+    /// Follows a path to its next vertex, and pushes whatever goes on from there. Returns the light found.
+    ///
+    /// Most noise comes from the rare paths that happen to head for the sun, where the forward peak is. So in
+    /// sunlit cloud a branch is also sent that way, the two share the weight by the balance heuristic, and
+    /// roulette spares a path for as long as it heads sunward (after Buras and Mayer 2011).
+    #[inline]
+    fn advance(&self, path: Path<'a>, waiting: &mut Vec<Path<'a>>, random: &mut Random) -> Vec3 {
+        let (lighting, direction, mut weight) = (&self.sky.lighting, path.direction, path.weight);
+        let tracks = self.tracks(&path.from, direction);
+        let within_sheet = path.from.sheet.map(|(cloud, sheet)| (cloud, InSheet { below: sheet.below + free_path(random) * direction.y, ..sheet }));
+        let event = match within_sheet {
+            Some((cloud, sheet)) if (0.0..sheet.depth).contains(&sheet.below) => Event::Cloud(Collision { t: 0.0, cloud, sheet: Some(sheet) }),
+            _ => self.fly(&tracks, &mut weight, random),
+        };
+        let Some(at) = self.vertex_at(&path.from, direction, &tracks, &event) else { return weight * lighting.night_sky };
+        let (scatterer, albedo, axis) = match event {
+            Event::Cloud(hit) => (Scatterer::of(hit.cloud), Vec3::splat(hit.cloud.albedo), direction),
+            Event::Air(_, row) => (Scatterer::Table(row), Vec3::ONE, direction),
+            _ => (Scatterer::Ground, lighting.ground_albedo, if lighting.curved != 0 { at.up } else { Vec3::Y }),
+        };
+        weight *= albedo;
+        let light = weight * self.direct(&at, scatterer, axis, weight.max_element(), random);
 
-            let within_sheet = at.sheet.map(|sheet| InSheet { below: sheet.below + free_path(random) * direction.y, ..sheet });
-            tracks = self.tracks(&at, direction);
-            event = match (within_sheet, event) {
-                (Some(sheet), Event::Cloud(hit)) if (0.0..sheet.depth).contains(&sheet.below) => Event::Cloud(Collision { t: 0.0, sheet: Some(sheet), ..hit }),
-                _ => self.fly(&tracks, &mut weight, random),
-            };
+        let peaked = matches!(event, Event::Cloud(hit) if hit.cloud.anisotropy > 0.6);
+        let branching = if peaked && light != Vec3::ZERO { weight.max_element().min(1.0) } else { 0.0 };
+        let branches = branching > 0.0 && random.unit() < branching;
+        for about in [axis, lighting.to_key()].into_iter().take(1 + usize::from(branches)) {
+            let direction = scatterer.sample(about, random);
+            let sunward = if peaked { scatterer.value(lighting.to_key(), direction).y } else { 0.0 };
+            let mut weight = weight;
+            if branching > 0.0 {
+                let onward = scatterer.value(axis, direction).y;
+                weight *= onward / (onward + branching * sunward);
+            }
+            let survival = 2.0 * weight.max_element() * (1.0 + 3.0 * sunward);
+            if survival >= 1.0 || random.unit() < survival {
+                waiting.push(Path { from: at, direction, weight: weight / survival.min(1.0) });
+            }
         }
-        Seen { light: light.extend(0.0), ..Seen::NOTHING }
+        light
     }
 
-    pub fn radiance(&self, track: &Track, random: &mut Random) -> Seen {
-        let mut seen = self.follow(track, random);
+    /// The radiance along a camera ray. `waiting` is scratch space.
+    pub fn radiance(&self, track: &Track, waiting: &mut Vec<Path<'a>>, random: &mut Random) -> Seen {
+        let from = Vertex { point: track.origin, altitude: track.origin.y, up: Vec3::Y, sheet: None };
+        let mut seen = Seen::NOTHING;
+        waiting.push(Path { from, direction: track.direction, weight: Vec3::ONE });
+        while let Some(path) = waiting.pop() {
+            seen.light += self.advance(path, waiting, random).extend(0.0);
+        }
         let discs = &self.sky.discs;
         let may_show = discs.has_night_sky() || (discs.sun != Vec3::ZERO && track.direction.dot(discs.to_sun) > 0.9);
         if may_show && Track::new(track.origin, track.direction, true).ground() == FAR {
@@ -225,5 +243,3 @@ impl<'a> Tracer<'a> {
     }
 }
 
-/// A shadow ray is cut short by roulette once it could add less than this share of the sun, per steradian.
-const NEGLIGIBLE: f32 = 0.05;
