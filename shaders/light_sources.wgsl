@@ -84,9 +84,11 @@ fn main(@builtin(global_invocation_id) cell: vec3u) {
     let scattering = depths.x - depths.z + (air.rayleigh + 0.6 * air.aerosol) * level.thickness;
     let forward = depths.x - depths.y + 0.25 * air.aerosol.y * level.thickness;
     let faces = 0.75 * (0.5 * (depths.y + beside) + air_transport) * cascade.cell / level.thickness;
-    let top_face = 0.75 * (0.5 * (depths.y + depths_at(cell, vec3i(0, 0, 1)).y) + air_transport);
+    let above = depths_at(cell, vec3i(0, 0, 1)).y;
+    let top_face = 0.75 * (0.5 * (depths.y + above) + air_transport);
+    let cloudiest = max(depths.y, max(above, depths_at(cell, vec3i(0, 0, -1)).y));
     textureStore(light_out, cell, vec4f(key_light(centre) * lit * scattering / (2.0 * PI), shadow));
     textureStore(faces_out, cell, min(faces, vec4f(1e4)));
-    textureStore(closure_out, cell, vec4f(top_face, 2.0 * depths.z, forward / max(dot(scattering, LUMA), 1e-9), min(depths.y * cascade.cell / level.thickness, 1e4)));
+    textureStore(closure_out, cell, vec4f(top_face, 2.0 * depths.z, forward / max(dot(scattering, LUMA), 1e-9), min(cloudiest * cascade.cell / level.thickness, 1e4)));
     first_guess(cell, centre);
 }

@@ -46,7 +46,7 @@ fn march(pixel: vec2f, dither: vec3f) -> Seen {
     let reach = min(ground, lighting.range);
     let shader = Shader(track.direction, angle_between(track.direction, lighting.lights[0].direction));
 
-    let walk = walker_walk(Walker(rays.lens, track, rays.growth, dither.xy), reach);
+    let walk = walker_walk(Walker(rays.lens, track, rays.growth, rays.daring, dither.xy), reach);
     let points = walk_points(walk);
     var transmittance = walk_transmittance(walk);
 

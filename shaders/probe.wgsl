@@ -13,7 +13,7 @@ fn transmittance_along(track: Track, length: f32) -> f32 {
             depth += sheet_at(cloud, track_point(track, t).xz, 0.0) / max(abs(track_climb(track, t)), 1e-5);
         }
     }
-    return walk_transmittance(walker_walk(Walker(Lens(), track, PROBE_GROWTH, vec2f(0.5)), reach)) * exp(-depth);
+    return walk_transmittance(walker_walk(Walker(Lens(), track, PROBE_GROWTH, 0.0, vec2f(0.5)), reach)) * exp(-depth);
 }
 
 fn hit_layer(track: Track) -> f32 {

@@ -27,7 +27,7 @@ fn depth_to_light(point: vec3f, clouds: u32, longest: f32, taps: u32, footprint:
         let cloud = medium.clouds[firstTrailingBit(rest)];
         let end = min(reach, exit_toward_light(cloud.base, cloud.thickness, point));
         var start = 0.0;
-        var before = Shape(0.0, 0.0, 0.0);
+        var before = Shape();
         for (var tap = 0u; tap <= taps; tap++) {
             let share = f32(tap) / f32(taps);
             let t = end * share * share;

@@ -4,6 +4,8 @@ struct Shape {
     depth: f32,
     extinction: f32,
     clearance: f32,
+    // About how many metres inside the surface it is; 0 where that is unknown.
+    inside: f32,
 }
 
 struct Sight {
@@ -50,17 +52,19 @@ fn weather_at(cloud: Cloud, pattern: vec2f) -> Weather {
 fn genus_shape(cloud: Cloud, point: vec3f, room: f32, sight: Sight) -> Shape {
     let rise = point.y - cloud.base;
     let height = rise / cloud.thickness;
-    let here = weather_at(cloud, pattern_at(cloud, point.xz - cloud.lean * rise));
+    let flare = smoothstep(ANVIL.x, ANVIL.y, height);
+    let anvil = flare * flare * cloud.taper.w;
+    let water = 1.0 - 0.7 * saturate(3.0 * anvil / cloud.scale);
+    let here = weather_at(cloud, pattern_at(cloud, point.xz - cloud.lean * rise - cloud.downwind * (ANVIL_DRIFT * anvil)));
     let cover = dot(here.weather, cloud.weights) + here.climate.z * cloud.clump - cloud.threshold;
     let thin = 1.0 - saturate(0.5 + dot(here.weather, cloud.lumps) + 0.3 * here.climate.w);
-    let anvil = smoothstep(ANVIL.x, ANVIL.y, height) * cloud.taper.w;
     let side = min(min(cover, room) - height * (cloud.taper.x + height * cloud.taper.y) + anvil, room);
-    let top = cloud.thickness * (1.0 - cloud.relief.y * thin) - rise;
+    let top = cloud.top_gain * (cloud.thickness * (1.0 - cloud.relief.y * thin) - rise);
     let side_rate = dot(cloud.side_slope, sight.pace);
-    let top_rate = cloud.top_slope * (sight.pace.x + length(cloud.lean) * (sight.pace.y + sight.pace.z)) + sight.pace.z;
+    let top_rate = cloud.top_gain * (cloud.top_slope * (sight.pace.x + length(cloud.lean) * (sight.pace.y + sight.pace.z)) + sight.pace.z);
     let clearance = max(-side / side_rate, -top / top_rate);
     if min(side, top) < -cloud.billow_depth - sight.blur {
-        return Shape((min(side, top) - cloud.billow_depth) / cloud.edge.x, cloud.extinction, clearance);
+        return Shape((min(side, top) - cloud.billow_depth) / cloud.edge.x, cloud.extinction, clearance, min(side, top) - BILLOW_MEAN * cloud.billow_depth);
     }
 
     let place = point * cloud.billow_frequency;
@@ -68,17 +72,18 @@ fn genus_shape(cloud: Cloud, point: vec3f, room: f32, sight: Sight) -> Shape {
     let large = textureSampleLevel(billow_pattern, tiled, place + cloud.billow_offset, 0.0).xy;
     let fine = textureSampleLevel(billow_pattern, tiled, place.zxy * DETAIL_RATIO + cloud.detail_offset + large.y * 0.25, 0.0).xy;
     let wisp = mix(cloud.wisps.x, cloud.wisps.y, upper);
-    let seen = saturate(1.5 - sight.footprint * cloud.billow_frequency.x * DETAIL_RATIO * 8.0);
-    let billow = mix(large.x, large.y, 0.7 * wisp) * cloud.billow_depth;
-    let detail = mix(BILLOW_MEAN, mix(fine.x, fine.y, wisp), seen) * cloud.detail_depth * (1.0 + wisp);
+    let seen = saturate(1.5 - sight.footprint * cloud.billow_frequency.x * DETAIL_RATIO * 18.0);
+    let billow = mix(large.x, large.y, 0.7 * wisp) * cloud.billow_depth * water;
+    let detail = mix(BILLOW_MEAN, mix(fine.x, fine.y, wisp), seen) * cloud.detail_depth * (1.0 + wisp) * water;
     let bulk = min(side, top) - billow;
     let low = 1.0 - saturate(height * 7.0);
     let above_floor = rise - cloud.relief.x * cloud.thickness * thin - cloud.ragged * (billow + 2.0 * detail);
     let inside = min(bulk - cloud.taper.z * low * low - detail, above_floor);
     return Shape(
-        (inside + 0.5 * sight.blur) / (mix(cloud.edge.x, cloud.edge.y, upper) + sight.blur),
-        cloud.extinction * mix(cloud.base_water * saturate(1.7 - 2.2 * large.y), 1.0, upper),
+        (inside + 0.5 * sight.blur) / (mix(cloud.edge.x, cloud.edge.y, upper) / water + sight.blur),
+        water * cloud.extinction * mix(cloud.base_water * saturate(1.7 - 2.2 * large.y), 1.0, upper),
         max(clearance, -bulk / (max(side_rate, top_rate) + cloud.billow_slope)),
+        inside,
     );
 }
 
@@ -98,13 +103,13 @@ fn cloud_shape(cloud: Cloud, point: vec3f, sight: Sight) -> Shape {
     if cloud.form == FORM_GENUS {
         return genus_shape(cloud, point, room, sight);
     }
-    var shape = Shape(min(room / cloud.edge.x, 1.0), cloud.extinction, -room);
+    var shape = Shape(min(room / cloud.edge.x, 1.0), cloud.extinction, -room, 0.0);
     if cloud.form == FORM_GRID {
         let within = (point - cloud.grid_corner) / cloud.grid_size;
         let outside = (abs(within - 0.5) - 0.5) * cloud.grid_size;
         let beyond = max(outside.x, outside.z);
         if beyond > 0.0 {
-            return Shape(-1.0, 0.0, beyond);
+            return Shape(-1.0, 0.0, beyond, 0.0);
         }
         shape.extinction *= textureSampleLevel(grids, clamped, cloud.atlas_corner + within * cloud.atlas_size, 0.0).x;
     }
@@ -112,7 +117,7 @@ fn cloud_shape(cloud: Cloud, point: vec3f, sight: Sight) -> Shape {
 }
 
 fn deck_shape(members: u32, point: vec3f, sight: Sight) -> DeckShape {
-    var sum = DeckShape(Shape(-FAR, 0.0, FAR), 0u);
+    var sum = DeckShape(Shape(-FAR, 0.0, FAR, -FAR), 0u);
     var total = 0.0;
     var lead = -FAR;
     for (var rest = members; rest != 0u; rest &= rest - 1u) {
@@ -128,6 +133,7 @@ fn deck_shape(members: u32, point: vec3f, sight: Sight) -> DeckShape {
             sum.shape.extinction = shape.extinction;
         }
         sum.shape.depth = max(sum.shape.depth, shape.depth);
+        sum.shape.inside = max(sum.shape.inside, shape.inside);
         sum.shape.clearance = min(sum.shape.clearance, shape.clearance);
     }
     if sum.shape.depth > 1e-3 {

@@ -1,4 +1,4 @@
-// Stepping through the volume layers. Twin of src/cpu/walk.rs, but for skipping, which lands on the same steps.
+// Stepping through the volume layers. Twin of src/cpu/walk.rs, but for its leaps, which land on the same steps.
 
 struct Walk {
     depth: f32,
@@ -13,6 +13,8 @@ struct Walker {
     lens: Lens,
     track: Track,
     growth: f32,
+    // The share of its distance from the surface that a step may cover; 0 skips only what is surely empty.
+    daring: f32,
     dither: vec2f,
 }
 
@@ -54,13 +56,13 @@ fn walk_points(walk: Walk) -> Points {
 // `plain` is a constant at each call: a deck of one unmasked genus gets a loop with nothing else in it.
 fn walker_cross(walker: Walker, walk: ptr<function, Walk>, deck: Deck, span: vec2f, plain: bool) {
     let near = span.x + deck.standoff;
-    let rate = max(min(walker.growth, log((span.y + deck.standoff) / near) * walker.growth / 0.16), 1e-6);
+    let rate = max(min(walker.growth, log((span.y + deck.standoff) / near) * walker.growth / 0.08), 1e-6);
     let only = firstTrailingBit(deck.members) % MAX_CLOUDS;
     let cloud = medium.clouds[only];
     var index = 0.0;
     var t = span.x;
     var start = t;
-    var before = Shape(0.0, 0.0, 0.0);
+    var before = Shape();
     loop {
         let sight = sight_along(walker.track.direction, track_climb(walker.track, t), footprint_at(walker.lens, t));
         let point = track_point(walker.track, t);
@@ -80,8 +82,11 @@ fn walker_cross(walker: Walker, walk: ptr<function, Walk>, deck: Deck, span: vec
         }
         start = t;
         before = here.shape;
-        let clear_until = log((t + max(before.clearance, 0.0) + deck.standoff) / near) / rate + walker.dither.x;
-        index = max(index + 1.0, floor(clear_until));
+        // The surface is seldom much nearer than its depth says, and deep in a cloud little is left to see.
+        let outside = -before.inside * walker.daring;
+        let within = min(before.inside * walker.daring + 0.15 * walk.depth / (before.extinction + 1e-9), 0.1 * (t + deck.standoff));
+        let leap = max(max(before.clearance, 0.0), select(outside, within, before.inside > 0.0));
+        index = max(index + 1.0, floor(log((t + leap + deck.standoff) / near) / rate + walker.dither.x + 0.3 * walker.daring));
         t = clamp(near * exp(min(rate * (index - walker.dither.x), 30.0)) - deck.standoff, t, span.y);
     }
 }

@@ -26,7 +26,12 @@ choice! {
 impl Quality {
     /// The share of its distance by which each march step grows.
     pub(crate) fn step_growth(self) -> f32 {
-        [0.03, 0.02, 0.014, 0.008][self as usize]
+        [0.009, 0.007, 0.005, 0.004][self as usize]
+    }
+
+    /// The share of its distance from a cloud's surface that one step on the GPU may cover.
+    pub(crate) fn daring(self) -> f32 {
+        [1.0, 0.8, 0.6, 0.5][self as usize]
     }
 
     /// Rays along a side of a still's pixel.

@@ -99,6 +99,8 @@ pub fn cell_sources(sky: &Sky, grid: &LightGrid, cells: &Texture<Vec4>, own: u32
     });
     let scattering = depths.x - depths.z + (air.rayleigh + 0.6 * air.aerosol) * level.thickness;
     let forward = depths.x - depths.y + 0.25 * air.aerosol.y * level.thickness;
+    // The clear cell over or under a cloud holds just what leaves it, so it counts as cloudy too.
+    let cloudiest = depths.y.max(depths_at(IVec3::Z).y).max(depths_at(IVec3::NEG_Z).y);
     Sources {
         light: (sky.lighting.key_light(&sky.air, centre) * lit.element_sum() * scattering / (2.0 * PI)).extend(0.5 * to_sun.element_sum()),
         faces: (0.75 * (0.5 * (depths.y + beside) + air_transport) * cascade.cell / level.thickness).min(Vec4::splat(1e4)),
@@ -106,7 +108,7 @@ pub fn cell_sources(sky: &Sky, grid: &LightGrid, cells: &Texture<Vec4>, own: u32
             0.75 * (0.5 * (depths.y + depths_at(IVec3::Z).y) + air_transport),
             2.0 * depths.z,
             forward / scattering.dot(LUMA).max(1e-9),
-            (depths.y * cascade.cell / level.thickness).min(1e4),
+            (cloudiest * cascade.cell / level.thickness).min(1e4),
         ),
     }
 }

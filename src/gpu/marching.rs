@@ -22,7 +22,7 @@ shared_struct! {
         sequence: u32,
         /// A `Pass`.
         shows: u32,
-        unused: u32,
+        daring: f32,
     }
 }
 

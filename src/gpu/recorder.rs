@@ -13,6 +13,8 @@ pub struct Timer {
     queries: wgpu::QuerySet,
     resolved: wgpu::Buffer,
     passes: Vec<&'static str>,
+    /// A software driver takes its timestamps only when one is asked for.
+    lazy: bool,
 }
 
 impl Timer {
@@ -23,6 +25,7 @@ impl Timer {
             queries: device.create_query_set(&wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count }),
             resolved: buffer(device, 8 * u64::from(count), wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC),
             passes: Vec::new(),
+            lazy: device.adapter_info().device_type == wgpu::DeviceType::Cpu,
         })
     }
 
@@ -50,6 +53,10 @@ fn stamp<'a>(encoder: &mut wgpu::CommandEncoder, timer: &'a mut Option<&mut Time
         let timestamp_writes = Some(compute_stamp((&timer.queries, 0)));
         encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
         timer.passes.push("start");
+    }
+    if timer.lazy {
+        let last = timer.passes.len() as u32 - 1;
+        encoder.resolve_query_set(&timer.queries, last..last + 1, &timer.resolved, 0);
     }
     timer.passes.push(name);
     Some((&timer.queries, timer.passes.len() as u32 - 1))

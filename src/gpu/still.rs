@@ -39,7 +39,7 @@ impl Renderer {
                 count: size * per_side,
                 offset: Vec2::splat(0.5 / per_side as f32),
                 spacing: 1.0 / per_side as f32,
-                growth: still.quality.step_growth(),
+                growth: still.quality.step_growth(), daring: still.quality.daring(),
                 per_side,
                 shows: still.pass as u32,
                 ..Rays::default()

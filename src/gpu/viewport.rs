@@ -166,7 +166,7 @@ impl Viewport {
             count: self.buffers.count,
             offset: marched_pixel(self.frames, block).as_vec2() + if at_rest { within } else { Vec2::splat(0.5) },
             spacing: block as f32,
-            growth: self.settings.quality.step_growth(),
+            growth: self.settings.quality.step_growth(), daring: self.settings.quality.daring(),
             per_side: 1,
             sequence: round.wrapping_add(self.frames % block.pow(2) * 7),
             shows: Pass::Color as u32,

@@ -18,7 +18,9 @@ pub const NO_MASK: u32 = u32::MAX;
 pub const DETAIL_RATIO: f32 = 6.83;
 const DETAIL_DEPTH: f32 = 0.3;
 /// The shares of the thickness between which an anvil spreads.
-pub const ANVIL: Vec2 = Vec2::new(0.66, 0.9);
+pub const ANVIL: Vec2 = Vec2::new(0.48, 0.95);
+/// How far downwind an anvil is blown, as a share of its spread.
+pub const ANVIL_DRIFT: f32 = 0.6;
 /// The `noise` crate's Perlin repeats after this many cells.
 pub const PERLIN_PERIOD: f32 = 256.0;
 
@@ -82,7 +84,9 @@ shared_struct! {
         layer: u32,
         /// About how deep a cloudy column is, optically.
         typical_depth: f32,
-        unused: Vec3,
+        downwind: Vec2,
+        /// Steepens the top, so that billows cannot eat through a thin deck.
+        top_gain: f32,
         ragged: f32,
     }
 }
@@ -106,6 +110,7 @@ impl Cloud {
         let natural = Layer::new(layer.kind);
         let squeeze = (1.5 * layer.thickness / layer.scale * natural.scale / natural.thickness).clamp(1e-4, 1.0) as f32;
         let squeeze = if layer.kind.is_thin() { 1.0 } else { squeeze };
+        let billow_depth = genus.billows.y * scale * squeeze;
         // Fog lies on the ground; only a base aloft is uneven.
         let aloft = (layer.height as f32 / 100.0).min(1.0);
         let mut cloud = Self {
@@ -113,14 +118,15 @@ impl Cloud {
             lumps: genus.lumps,
             taper: genus.taper * scale,
             billow_frequency: Vec3::new(1.0, genus.upright, 1.0) / (genus.billows.x * scale),
-            billow_depth: genus.billows.y * scale * squeeze,
-            detail_depth: genus.billows.y * scale * squeeze * DETAIL_DEPTH,
+            billow_depth,
+            detail_depth: billow_depth * DETAIL_DEPTH,
             base: layer.height as f32,
             thickness,
             clump: genus.clump * scale,
             extinction: genus.extinction * layer.density as f32,
             relief: genus.relief * Vec2::new(aloft, 1.0),
-            ragged: genus.ragged * aloft,
+            ragged: aloft * genus.ragged.min(0.13 * thickness / billow_depth),
+            top_gain: (3.6 * billow_depth / thickness).max(1.0),
             wisps: genus.wisps,
             edge: genus.edge * scale * squeeze,
             base_water: genus.base_water,
@@ -146,6 +152,12 @@ impl Cloud {
         cloud.set_optics(layer, genus.ice);
         cloud.place(genus, placement);
         cloud
+    }
+
+    /// The cloud cut at a threshold. Its anvil shrinks with its towers, so that none floats alone.
+    pub fn cut_at(self, threshold: f32) -> Self {
+        let tower = (1.0 - threshold / (0.4 * self.scale)).clamp(0.0, 1.0);
+        Self { threshold, taper: self.taper * Vec4::ONE.with_w(tower), ..self }
     }
 
     pub fn is_sheet(&self) -> bool {
@@ -204,6 +216,7 @@ impl Cloud {
         self.billow_offset = wrapped(risen(0.9) * self.billow_frequency.as_dvec3());
         self.detail_offset = wrapped((risen(1.5) * self.billow_frequency.as_dvec3()).zxy() * f64::from(DETAIL_RATIO));
         let lean = (0.018 * placement.wind_speed).min(0.4) * f64::from(genus.upright.min(1.0).powi(2));
+        self.downwind = placement.downwind.as_vec2();
         self.lean = (placement.downwind * lean).as_vec2();
     }
 
@@ -213,7 +226,7 @@ impl Cloud {
         let per_metre = (1.0 + std::f32::consts::SQRT_2 * climate * CLIMATE_WARP) / (self.scale * WEATHER_PERIOD);
         let level = ((weather_slopes.x * self.scale + climate * self.clump) * per_metre).max(1.0);
         let (at_base, at_top) = (self.taper.x, self.taper.x + 2.0 * self.taper.y);
-        let anvil = 1.5 * self.taper.w / (ANVIL.y - ANVIL.x);
+        let anvil = 2.0 * self.taper.w / (ANVIL.y - ANVIL.x) * (1.0 + ANVIL_DRIFT * level);
         let vertical = Vec2::new(anvil - at_base.min(at_top), at_base.max(at_top)).max(Vec2::ZERO) / self.thickness;
         self.side_slope = (vertical + level * self.lean.length()).extend(level).zxy();
         self.top_slope = (weather_slopes.y + climate) * per_metre * self.thickness * self.relief.y;

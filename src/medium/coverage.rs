@@ -42,10 +42,10 @@ fn measure(layer: &Layer) -> Curve {
     let (medium, cloud) = (Medium::empty(0), Cloud::new(layer, &genus, &Placement::default()));
     let column = |index: u64| {
         let place = (Random::new(index).vector().truncate() - 0.5) * 500.0 * cloud.scale;
-        let (mut low, mut high) = (-2.0, 2.0);
+        let (mut low, mut high) = (-3.0, 2.0);
         for _ in 0..10 {
             let middle = 0.5 * (low + high);
-            let cloudy = is_cloudy(&medium, &Cloud { threshold: middle * cloud.scale, ..cloud }, place);
+            let cloudy = is_cloudy(&medium, &cloud.cut_at(middle * cloud.scale), place);
             *(if cloudy { &mut low } else { &mut high }) = middle;
         }
         0.5 * (low + high)
@@ -75,7 +75,7 @@ impl Curve {
         let rank = coverage * (self.thresholds.len() - 1) as f32;
         let [low, high] = [rank.floor(), rank.ceil()].map(|rank| self.thresholds[rank as usize]);
         // Past the samples' extremes, so that overcast is closed and the last clouds shrink away.
-        let beyond = 0.3 * (smoothstep(0.01, 0.0, coverage) - smoothstep(0.96, 1.0, coverage));
+        let beyond = 0.3 * smoothstep(0.01, 0.0, coverage) - 0.5 * smoothstep(0.96, 1.0, coverage);
         mix(low, high, rank.fract()) + beyond
     }
 }

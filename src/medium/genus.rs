@@ -5,7 +5,7 @@ use glam::{Vec2, Vec4, vec2, vec4};
 
 #[derive(Clone, Copy)]
 pub struct Genus {
-    /// How much thermals, cells, Perlin noise and rolls decide where there is cloud.
+    /// How much thermals, cells, Perlin noise and storms decide where there is cloud.
     pub weights: Vec4,
     /// The same four, for where a deck is thick.
     pub lumps: Vec4,
@@ -39,18 +39,18 @@ pub struct Genus {
 }
 
 const CUMULUS: Genus = Genus {
-    weights: vec4(1.0, 0.0, 0.55, 0.0),
+    weights: vec4(1.0, 0.0, 0.7, 0.0),
     lumps: vec4(0.7, 0.0, 0.8, 0.0),
-    clump: 0.12,
+    clump: 0.14,
     stretch: 1.0,
-    taper: vec4(0.45, 0.45, 0.07, 0.0),
+    taper: vec4(0.55, 0.45, 0.05, 0.0),
     relief: vec2(0.02, 0.3),
-    ragged: 0.22,
-    billows: vec2(2.3, 0.52),
-    upright: 1.1,
-    wisps: vec2(0.95, 0.1),
-    edge: vec2(0.06, 0.012),
-    extinction: 0.09,
+    ragged: 0.25,
+    billows: vec2(2.3, 0.55),
+    upright: 1.15,
+    wisps: vec2(0.95, 0.12),
+    edge: vec2(0.055, 0.012),
+    extinction: 0.1,
     base_water: 0.4,
     fibres: Vec4::ZERO,
     rain: None,
@@ -58,112 +58,122 @@ const CUMULUS: Genus = Genus {
 };
 
 const STRATOCUMULUS: Genus = Genus {
-    weights: vec4(0.08, 0.75, 0.45, 0.3),
-    lumps: vec4(0.1, 1.4, 0.8, 0.5),
+    weights: vec4(0.08, 0.7, 0.55, 0.0),
+    lumps: vec4(0.1, 1.7, 0.9, 0.0),
     clump: 0.1,
     stretch: 1.15,
-    taper: vec4(-0.06, 0.24, 0.06, 0.0),
-    relief: vec2(0.3, 0.5),
-    billows: vec2(1.5, 0.2),
-    wisps: vec2(0.7, 0.15),
-    edge: vec2(0.06, 0.025),
-    extinction: 0.06,
+    taper: vec4(-0.04, 0.26, 0.08, 0.0),
+    relief: vec2(0.18, 0.36),
+    ragged: 0.4,
+    billows: vec2(1.6, 0.36),
+    wisps: vec2(0.9, 0.3),
+    edge: vec2(0.085, 0.06),
+    extinction: 0.075,
+    base_water: 0.5,
     ..CUMULUS
 };
 
 const STRATUS: Genus = Genus {
-    weights: vec4(0.0, 0.0, 0.6, 0.15),
-    lumps: vec4(0.0, 0.2, 1.0, 0.4),
+    weights: vec4(0.0, 0.08, 0.6, 0.0),
+    lumps: vec4(0.0, 0.4, 1.0, 0.0),
     clump: 0.12,
     stretch: 1.3,
     taper: vec4(0.0, 0.08, 0.0, 0.0),
-    relief: vec2(0.22, 0.35),
-    billows: vec2(1.2, 0.07),
+    relief: vec2(0.15, 0.25),
+    ragged: 0.4,
+    billows: vec2(1.2, 0.08),
     upright: 2.0,
-    wisps: vec2(0.8, 0.5),
-    edge: vec2(0.05, 0.035),
-    extinction: 0.05,
-    base_water: 0.6,
+    wisps: vec2(0.9, 0.7),
+    edge: vec2(0.04, 0.04),
+    extinction: 0.055,
+    base_water: 0.7,
     ..CUMULUS
 };
 
 const NIMBOSTRATUS: Genus = Genus {
+    lumps: vec4(0.0, 1.0, 1.6, 0.0),
     taper: vec4(0.0, 0.25, 0.03, 0.0),
-    relief: vec2(0.2, 0.35),
-    billows: vec2(1.3, 0.22),
-    edge: vec2(0.05, 0.06),
-    extinction: 0.03,
-    rain: Some(vec2(0.85, 0.0005)),
+    relief: vec2(0.18, 0.36),
+    ragged: 0.8,
+    billows: vec2(1.5, 0.3),
+    upright: 1.5,
+    edge: vec2(0.03, 0.06),
+    extinction: 0.055,
+    rain: Some(vec2(0.55, 0.0005)),
     ..STRATUS
 };
 
 const CUMULONIMBUS: Genus = Genus {
-    clump: 0.05,
-    taper: vec4(0.42, 0.12, 0.02, 0.52),
-    relief: vec2(0.02, 0.12),
-    billows: vec2(1.3, 0.27),
-    wisps: vec2(0.6, 0.0),
-    edge: vec2(0.012, 0.004),
+    weights: vec4(0.12, 0.0, 0.25, 1.0),
+    lumps: vec4(0.0, 0.0, 0.3, 0.7),
+    clump: 0.04,
+    taper: vec4(0.4, -0.15, 0.02, 1.0),
+    relief: vec2(0.01, 0.1),
+    ragged: 0.12,
+    billows: vec2(1.7, 0.42),
+    upright: 1.0,
+    wisps: vec2(0.35, 0.0),
+    edge: vec2(0.012, 0.005),
     extinction: 0.05,
-    rain: Some(vec2(0.3, 0.0012)),
+    rain: Some(vec2(0.3, 0.0016)),
     ..CUMULUS
 };
 
 const ALTOCUMULUS: Genus = Genus {
-    weights: vec4(0.05, 0.9, 0.4, 0.35),
-    clump: 0.22,
+    weights: vec4(0.05, 0.95, 0.4, 0.0),
+    clump: 0.24,
     stretch: 1.1,
-    taper: vec4(-0.22, 0.5, 0.05, 0.0),
-    relief: vec2(0.3, 0.4),
-    billows: vec2(2.0, 0.3),
-    wisps: vec2(0.7, 0.4),
-    edge: vec2(0.14, 0.1),
+    taper: vec4(-0.22, 0.55, 0.05, 0.0),
+    relief: vec2(0.15, 0.3),
+    billows: vec2(2.4, 0.5),
+    wisps: vec2(0.9, 0.6),
+    edge: vec2(0.22, 0.16),
     extinction: 0.045,
     base_water: 0.7,
     ..STRATOCUMULUS
 };
 
 const ALTOSTRATUS: Genus = Genus {
-    lumps: vec4(0.0, 0.0, 0.8, 0.9),
+    lumps: vec4(0.0, 0.8, 1.3, 0.0),
     stretch: 2.2,
-    relief: vec2(0.35, 0.35),
+    relief: vec2(0.22, 0.35),
     billows: vec2(1.5, 0.07),
     edge: vec2(0.07, 0.07),
-    extinction: 0.014,
+    extinction: 0.016,
     ..STRATUS
 };
 
 const CIRRUS: Genus = Genus {
-    weights: vec4(0.0, 0.0, 0.5, 0.1),
+    weights: vec4(0.0, 0.0, 0.4, 0.0),
     clump: 0.14,
-    stretch: 1.6,
-    edge: vec2(0.4, 0.4),
-    extinction: 0.9,
-    fibres: vec4(0.85, 0.03, 1.73, 0.0),
+    stretch: 1.4,
+    edge: vec2(0.45, 0.45),
+    extinction: 1.0,
+    fibres: vec4(0.85, 0.025, 1.73, 0.0),
     ice: true,
     ..CUMULUS
 };
 
 const CIRROCUMULUS: Genus = Genus {
-    weights: vec4(0.0, 0.0, 0.8, 0.2),
+    weights: vec4(0.0, 0.08, 0.8, 0.0),
     stretch: 1.1,
-    edge: vec2(0.25, 0.25),
-    extinction: 1.2,
-    fibres: vec4(0.05, 0.42, 2.37, 0.0),
+    edge: vec2(0.3, 0.3),
+    extinction: 1.1,
+    fibres: vec4(0.08, 0.36, 2.37, 0.0),
     ice: false,
     ..CIRRUS
 };
 
 const CIRROSTRATUS: Genus = Genus {
-    weights: vec4(0.0, 0.0, 0.3, 0.2),
+    weights: vec4(0.0, 0.0, 0.3, 0.0),
     stretch: 2.5,
     edge: vec2(0.7, 0.7),
-    extinction: 0.8,
-    fibres: vec4(0.25, 0.0, 1.73, 0.0),
+    extinction: 0.7,
+    fibres: vec4(0.3, 0.0, 1.73, 0.0),
     ..CIRRUS
 };
 
-const SHEET: Genus = Genus { edge: vec2(0.3, 0.3), extinction: 7.0, ..CUMULUS };
+const SHEET: Genus = Genus { edge: vec2(0.55, 0.55), extinction: 9.0, ..CUMULUS };
 
 impl Genus {
     pub fn of(kind: Kind) -> Self {
@@ -187,6 +197,7 @@ impl Genus {
         Self {
             taper: Vec4::ZERO,
             relief: Vec2::ZERO,
+            ragged: 0.0,
             billows: vec2(0.8, 0.3),
             upright: 0.07,
             edge: Vec2::splat(0.15),

@@ -116,7 +116,7 @@ impl Medium {
         let mut clouds = vec![Cloud::new(layer, &genus, &placement)];
         if layer.kind.is_procedural() {
             let (threshold, slopes) = coverage::calibrate(layer);
-            clouds[0].threshold = threshold;
+            clouds[0] = clouds[0].cut_at(threshold);
             if let Some(rain) = genus.rain.filter(|_| layer.height >= 1.0) {
                 // The shafts reach a little into the cloud, whose base is ragged.
                 let thickness = layer.height + layer.thickness * f64::from(genus.relief.x);

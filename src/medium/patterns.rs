@@ -17,7 +17,7 @@ const WEATHER_SIZE: u32 = 512;
 const CLIMATE_SIZE: u32 = 128;
 
 pub struct Patterns {
-    /// Thermals, cells, fractal Perlin noise and rolls, each with a slope of about one a `scale`.
+    /// Thermals, cells in rolls, fractal Perlin noise and lone storms, each with a slope of about one a `scale`.
     pub weather: Texture<Vec4>,
     /// Slow Perlin noise: two channels bend the weather, one thickens it, and one lifts its tops.
     pub climate: Texture<Vec4>,
@@ -82,31 +82,29 @@ pub fn splat<T: crate::texture::Texel>(texture: &mut Texture<T>, centre: Vec2, r
     }
 }
 
-/// How far inside the nearest thermal each point is. Radii follow a power law, and large thermals bud smaller ones.
-fn thermals() -> Texture<f32> {
-    const DEEPEST_GAP: f32 = 0.7;
-    let mut field = square(WEATHER_SIZE, |_| -DEEPEST_GAP);
+/// How far inside the nearest thermal each point is, down to `-deepest_gap`. Large thermals bud smaller ones.
+fn thermals(radii: impl Iterator<Item = f32>, deepest_gap: f32) -> Texture<f32> {
+    let mut field = square(WEATHER_SIZE, |_| -deepest_gap);
     let mut random = Random::new(1);
     let mut cone = |centre: Vec2, radius: f32| {
-        splat(&mut field, centre / WEATHER_PERIOD, (radius + DEEPEST_GAP) / WEATHER_PERIOD, |value, offset| {
+        splat(&mut field, centre / WEATHER_PERIOD, (radius + deepest_gap) / WEATHER_PERIOD, |value, offset| {
             let blunt = 0.3 * radius;
             *value = value.max(radius + 0.6 * blunt - ((offset * WEATHER_PERIOD).length_squared() + blunt * blunt).sqrt());
         });
     };
     let mut placed: Vec<(Vec2, f32)> = Vec::new();
-    for rank in 0..900 {
-        let radius = 0.95 * (1.0 + rank as f32 / 28.0).powf(-0.55);
+    for radius in radii {
         // Of a few tries take the loneliest: sinking air keeps real thermals apart.
         let room = |at: &Vec2| {
             let apart = |other: Vec2| (*at - other).abs().min(WEATHER_PERIOD - (*at - other).abs()).length();
-            placed.iter().map(|&(other, size)| apart(other) - 1.3 * size).fold(0.8 + radius, f32::min)
+            placed.iter().map(|&(other, size)| apart(other) - 1.3 * size).fold(2.0 * deepest_gap * radius, f32::min)
         };
         let tries = [(); 3].map(|()| random.vector().truncate() * WEATHER_PERIOD);
         let centre = tries.into_iter().max_by(|a, b| room(a).total_cmp(&room(b))).unwrap_or_default();
         placed.push((centre, radius));
         cone(centre, radius);
         for _ in 0..(1.0 + radius * 7.0) as u32 {
-            let offset = Vec2::from_angle(random.between(0.0, std::f32::consts::TAU)) * random.between(0.4, 1.05);
+            let offset = Vec2::from_angle(random.between(0.0, std::f32::consts::TAU)) * random.between(0.45, 1.2);
             cone(centre + offset * radius, radius * random.between(0.4, 0.75));
         }
     }
@@ -132,13 +130,16 @@ pub fn cells(size: u32, count: u32, seed: u64) -> Texture<f32> {
 }
 
 fn weather() -> Texture<Vec4> {
-    let (thermals, cells) = rayon::join(thermals, || cells(WEATHER_SIZE, 32, 2));
+    // Small clouds far outnumber large ones, by a power law.
+    let heaps = thermals((0..1100).map(|rank| (1.0 + rank as f32 / 22.0).powf(-0.52)), 0.7);
+    let storms = thermals((0..44).map(|rank| 1.0 - rank as f32 / 200.0), 2.0);
+    let cells = cells(WEATHER_SIZE, 32, 2);
     let bends = square(256, |uv| Vec2::from_array([3, 4].map(|seed| fractal(uv, IVec2::splat(24), 2, 0.5, seed))));
     square(WEATHER_SIZE, |uv| {
         let bend = bends.tiled(uv) / WEATHER_PERIOD;
         let rolls = fractal(uv + 0.25 * bend, IVec2::new(4, 22), 1, 0.5, 6);
         let noise = fractal(uv, IVec2::splat(10), 5, 0.52, 5);
-        Vec4::new(thermals.tiled(uv + 0.08 * bend), cells.tiled(uv + 0.16 * bend), 0.45 * noise, 0.35 * rolls)
+        Vec4::new(heaps.tiled(uv + 0.11 * bend), cells.tiled(uv + 0.16 * bend) + 0.14 * rolls, 0.45 * noise, storms.tiled(uv + 0.08 * bend))
     })
     .rounded()
 }

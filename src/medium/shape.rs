@@ -2,7 +2,7 @@
 
 use super::Medium;
 use super::billows::BILLOW_MEAN;
-use super::cloud::{ANVIL, Cloud, DETAIL_RATIO, FORM_GENUS, FORM_GRID, NO_MASK};
+use super::cloud::{ANVIL, ANVIL_DRIFT, Cloud, DETAIL_RATIO, FORM_GENUS, FORM_GRID, NO_MASK};
 use super::patterns::{CLIMATE_RATIO, CLIMATE_WARP, PATTERNS};
 use crate::maths::{mix, saturate, smoothstep};
 use crate::track::FAR;
@@ -72,15 +72,17 @@ pub fn weather_at(cloud: &Cloud, pattern: Vec2) -> (Vec4, Vec4) {
 pub fn genus_shape(cloud: &Cloud, point: Vec3, room: f32, sight: Sight) -> Shape {
     let rise = point.y - cloud.base;
     let height = rise / cloud.thickness;
-    let (climate, weather) = weather_at(cloud, cloud.pattern_at(point.xz() - cloud.lean * rise));
+    let flare = smoothstep(ANVIL.x, ANVIL.y, height).powi(2);
+    // An anvil is ice: smooth, soft and thin.
+    let (anvil, water) = (flare * cloud.taper.w, 1.0 - 0.7 * saturate(3.0 * flare * cloud.taper.w / cloud.scale));
+    let (climate, weather) = weather_at(cloud, cloud.pattern_at(point.xz() - cloud.lean * rise - cloud.downwind * (ANVIL_DRIFT * anvil)));
     let cover = weather.dot(cloud.weights) + climate.z * cloud.clump - cloud.threshold;
     let thin = 1.0 - saturate(0.5 + weather.dot(cloud.lumps) + 0.3 * climate.w);
-    let anvil = smoothstep(ANVIL.x, ANVIL.y, height) * cloud.taper.w;
     let side = cover.min(room) - height * (cloud.taper.x + height * cloud.taper.y);
     let side = (side + anvil).min(room);
-    let top = cloud.thickness * (1.0 - cloud.relief.y * thin) - rise;
+    let top = cloud.top_gain * (cloud.thickness * (1.0 - cloud.relief.y * thin) - rise);
     let side_rate = cloud.side_slope.dot(sight.pace);
-    let top_rate = cloud.top_slope * (sight.pace.x + cloud.lean.length() * (sight.pace.y + sight.pace.z)) + sight.pace.z;
+    let top_rate = cloud.top_gain * (cloud.top_slope * (sight.pace.x + cloud.lean.length() * (sight.pace.y + sight.pace.z)) + sight.pace.z);
     let clearance = (-side / side_rate).max(-top / top_rate);
     if side.min(top) < -cloud.billow_depth - sight.blur {
         return Shape { depth: (side.min(top) - cloud.billow_depth) / cloud.edge.x, extinction: cloud.extinction, clearance };
@@ -90,16 +92,16 @@ pub fn genus_shape(cloud: &Cloud, point: Vec3, room: f32, sight: Sight) -> Shape
     let large = PATTERNS.billows.tiled_3d(place + cloud.billow_offset);
     let fine = PATTERNS.billows.tiled_3d(place.zxy() * DETAIL_RATIO + cloud.detail_offset + large.y * 0.25);
     let wisp = mix(cloud.wisps.x, cloud.wisps.y, upper);
-    let seen = saturate(1.5 - sight.footprint * cloud.billow_frequency.x * DETAIL_RATIO * 8.0);
-    let billow = mix(large.x, large.y, 0.7 * wisp) * cloud.billow_depth;
-    let detail = mix(BILLOW_MEAN, mix(fine.x, fine.y, wisp), seen) * cloud.detail_depth * (1.0 + wisp);
+    let seen = saturate(1.5 - sight.footprint * cloud.billow_frequency.x * DETAIL_RATIO * 18.0);
+    let billow = mix(large.x, large.y, 0.7 * wisp) * cloud.billow_depth * water;
+    let detail = mix(BILLOW_MEAN, mix(fine.x, fine.y, wisp), seen) * cloud.detail_depth * (1.0 + wisp) * water;
     let bulk = side.min(top) - billow;
     let undercut = cloud.taper.z * (1.0 - saturate(height * 7.0)).powi(2);
     let above_floor = rise - cloud.relief.x * cloud.thickness * thin - cloud.ragged * (billow + 2.0 * detail);
     let inside = (bulk - undercut - detail).min(above_floor);
     Shape {
-        depth: (inside + 0.5 * sight.blur) / (mix(cloud.edge.x, cloud.edge.y, upper) + sight.blur),
-        extinction: cloud.extinction * mix(cloud.base_water * saturate(1.7 - 2.2 * large.y), 1.0, upper),
+        depth: (inside + 0.5 * sight.blur) / (mix(cloud.edge.x, cloud.edge.y, upper) / water + sight.blur),
+        extinction: water * cloud.extinction * mix(cloud.base_water * saturate(1.7 - 2.2 * large.y), 1.0, upper),
         clearance: clearance.max(-bulk / (side_rate.max(top_rate) + cloud.billow_slope)),
     }
 }

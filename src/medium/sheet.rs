@@ -53,7 +53,7 @@ impl Medium {
     fn fibrous_noise(cloud: &Cloud, place: Vec2, footprint: f32) -> f32 {
         let pattern = cloud.pattern_at(place);
         let (climate, weather) = weather_at(cloud, pattern);
-        let bend = climate.yx() * 2.5 * CLIMATE_WARP + weather.wz() * 0.012;
+        let bend = climate.yx() * 2.5 * CLIMATE_WARP + weather.zz() * 0.012;
         let fibres = PATTERNS.fibres.tiled(pattern * cloud.fibre_frequency + cloud.fibres.zw() + bend);
         let seen = saturate(1.2 - footprint * cloud.fibre_frequency / cloud.scale);
         (weather.dot(cloud.weights) + climate.z * cloud.clump + seen * fibres.dot(cloud.fibres.xy())) / cloud.scale

@@ -7,7 +7,7 @@ use glam::{DVec3, Vec2, Vec3, Vec4};
 
 pub const AIR_TOP: f32 = 100_000.0;
 /// Per metre at sea level, averaged over each Rec.709 primary.
-pub const RAYLEIGH: Vec3 = Vec3::new(7.0e-6, 12.3e-6, 28.0e-6);
+pub const RAYLEIGH: Vec3 = Vec3::new(6.0e-6, 12.8e-6, 27.5e-6);
 pub const RAYLEIGH_HEIGHT: f32 = 8000.0;
 pub const AEROSOL_HEIGHT: f32 = crate::scene::HAZE_SCALE_HEIGHT as f32;
 /// Per metre at sea level for a haze of 1, with an Angstrom exponent of 1.14.

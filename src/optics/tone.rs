@@ -4,7 +4,7 @@ use crate::maths::{LUMA, hash, unit};
 use glam::{UVec2, Vec3};
 
 /// Makes sunlight white after its way through the air, as a camera set to daylight does.
-pub const DAYLIGHT_BALANCE: Vec3 = Vec3::new(0.96, 1.0, 1.11);
+pub const DAYLIGHT_BALANCE: Vec3 = Vec3::new(0.94, 1.0, 1.1);
 
 /// Linear display values in `0..1`: a toe for contrast and a long shoulder for sunlit cloud.
 /// Channels roll off one by one, as film's do, so bright colours pale toward white.
