@@ -30,38 +30,59 @@ fn haze_through(total: Haze, source: vec3f, depth: vec3f) -> Haze {
     return Haze(total.light + total.transmittance * source * (1.0 - passed), total.transmittance * passed);
 }
 
+fn air_blend(jitter: f32, length: f32) -> f32 {
+    return fract(4.0 * jitter) + min(length / 1500.0, 12.0);
+}
+
+struct Hazing {
+    track: Track,
+    stops: vec2f,
+    light: Light,
+    // The phase functions of molecules and of aerosol.
+    phases: vec2f,
+}
+
+fn haze_step(totals: array<Haze, 3>, hazing: Hazing, stretch: vec2f, shade: Shade) -> array<Haze, 3> {
+    let track = hazing.track;
+    let middle = 0.5 * (stretch.x + stretch.y);
+    let altitude = track_point(track, middle).y;
+    let sine = dot(hazing.light.direction, normalize(vec3f(0.0, 1.0, 0.0) + track.direction * (middle * track.bend)));
+    let here = air_at(altitude);
+    let direct = sunlight(altitude, sine) * shade.sun * (here.rayleigh * hazing.phases.x + here.aerosol * hazing.phases.y);
+    let diffuse = mix(skyglow(altitude, sine) * hazing.light.illuminance, shade.ambient, shade.among);
+    let source = (direct * hazing.light.illuminance + diffuse * (here.rayleigh + here.aerosol)) / (here.extinction + 1e-20);
+    let length = stretch.y - stretch.x;
+    let before = clamp(hazing.stops - stretch.x, vec2f(0.0), vec2f(length));
+    return array(
+        haze_through(totals[0], source, here.extinction * before.x),
+        haze_through(totals[1], source, here.extinction * before.y),
+        haze_through(totals[2], source, here.extinction * length),
+    );
+}
+
 // `among_clouds` is the same ray in the layers' space, where its shade is looked up.
 fn haze(track: Track, among_clouds: Track, stops: vec2f, reach: f32, jitter: f32) -> array<Haze, 3> {
     let stations = stations_new(track, reach);
-    var first = Haze(vec3f(0.0), vec3f(1.0));
-    var second = first;
-    var whole = first;
+    let leaves_clouds = track_crossings(among_clouds, AMBIENT_REACH * grid.top).y;
+    var totals: array<Haze, 3>;
     for (var index = 0u; index < lighting.light_count; index++) {
         let light = lighting.lights[index];
         let angle = angle_between(track.direction, light.direction);
-        let rayleigh = tabulated(PHASE_RAYLEIGH, angle).y;
-        let aerosol = tabulated(PHASE_AEROSOL, angle).y;
-        first.transmittance = vec3f(1.0);
-        second.transmittance = vec3f(1.0);
-        whole.transmittance = vec3f(1.0);
-        for (var step = 0u; step < HAZE_STEPS; step++) {
+        let hazing = Hazing(track, stops, light, vec2f(tabulated(PHASE_RAYLEIGH, angle).y, tabulated(PHASE_AEROSOL, angle).y));
+        totals = array(Haze(totals[0].light, vec3f(1.0)), Haze(totals[1].light, vec3f(1.0)), Haze(totals[2].light, vec3f(1.0)));
+        var step = 0u;
+        for (; step < HAZE_STEPS && stations_stretch(stations, step).x < leaves_clouds; step++) {
             let stretch = stations_stretch(stations, step);
-            let middle = 0.5 * (stretch.x + stretch.y);
-            let altitude = track_point(track, middle).y;
-            let sine = dot(light.direction, normalize(vec3f(0.0, 1.0, 0.0) + track.direction * (middle * track.bend)));
-            let here = air_at(altitude);
-            let shade = air_shade(track_point(among_clouds, mix(stretch.x, stretch.y, jitter)), fract(4.0 * jitter));
-            let sun = select(1.0, shade.sun, index == 0u);
-            let ambient = shade.ambient * shade.among * f32(index == 0u);
-            let direct = sunlight(altitude, sine) * sun * (here.rayleigh * rayleigh + here.aerosol * aerosol);
-            let diffuse = skyglow(altitude, sine) * light.illuminance * (1.0 - shade.among) + ambient;
-            let source = (direct * light.illuminance + diffuse * (here.rayleigh + here.aerosol)) / (here.extinction + 1e-20);
-            let length = stretch.y - stretch.x;
-            let before = clamp(stops - stretch.x, vec2f(0.0), vec2f(length));
-            first = haze_through(first, source, here.extinction * before.x);
-            second = haze_through(second, source, here.extinction * before.y);
-            whole = haze_through(whole, source, here.extinction * length);
+            let along = select(jitter, 1.0 - jitter, step % 2u == 1u);
+            var shade = air_shade(track_point(among_clouds, mix(stretch.x, stretch.y, along)), air_blend(jitter, stretch.y - stretch.x));
+            if index > 0u {
+                shade = Shade(1.0, vec3f(0.0), shade.among);
+            }
+            totals = haze_step(totals, hazing, stretch, shade);
+        }
+        for (; step < HAZE_STEPS; step++) {
+            totals = haze_step(totals, hazing, stations_stretch(stations, step), Shade(1.0, vec3f(0.0), 0.0));
         }
     }
-    return array(first, second, whole);
+    return totals;
 }

@@ -50,8 +50,9 @@ fn main(screen: Screen) -> Resolved {
     let held = clamp(history, textureLoad(ray_low, vec2u(nearest), 0), textureLoad(ray_high, vec2u(nearest), 0));
 
     // A pixel with little history takes rays from further off; one with enough takes only its own.
-    let close = exp2(-dot(apart, apart) * mix(4.0, mix(0.6, 2.2, saturate(kept)), frame.moving));
-    let filler = 0.06 * saturate(1.0 - 3.0 * kept);
+    let closeness = exp2(-dot(apart, apart) * mix(4.0, mix(0.5, 1.6, saturate(kept)), frame.moving));
+    let close = closeness * saturate(4.0 * kept);
+    let filler = 0.07 * saturate(1.0 - 2.5 * kept);
     let weight = kept + close + filler;
     let soft = textureSampleLevel(ray_light, clamped, uv, 0.0);
     let light = mix(history, held, frame.moving) * kept + textureLoad(ray_light, vec2u(nearest), 0) * close + soft * filler;

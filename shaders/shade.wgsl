@@ -114,7 +114,7 @@ fn ground_light(point: vec3f, blend: f32) -> vec3f {
 }
 
 fn air_shade(point: vec3f, blend: f32) -> Shade {
-    let among = saturate(2.0 - point.y / max(grid.top, 1.0)) * saturate(grid.top / 100.0);
+    let among = saturate((AMBIENT_REACH - point.y / max(grid.top, 1.0)) / (AMBIENT_REACH - 1.0)) * saturate(grid.top / 100.0);
     let entry = lifted(point, grid.bottom);
     let level = level_at(point.y);
     let entry_level = max(level, level_at(grid.bottom) + 0.5);

@@ -32,7 +32,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
     let pixel = rays.offset + vec2f(id.xy) * rays.spacing;
     let size = vec2f(rays.lens.width, rays.lens.height);
-    let sight = sightline(rays.lens, pixel);
+    // Panoramas are not reprojected.
+    var lens = rays.lens;
+    lens.kind = LENS_PLANAR;
+    let sight = sightline(lens, pixel);
     let inverse = max(nearness / weight, 1e-7);
     let seen = frame.previous_from_now * vec4f(sight.direction + sight.origin * inverse, inverse);
     let previous = (seen.xy / seen.w * vec2f(0.5, -0.5) + 0.5) * size;

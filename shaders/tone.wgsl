@@ -4,8 +4,8 @@ fn tone(exposed: vec3f, night: f32) -> vec3f {
     let grey = dot(exposed, LUMA);
     let seen = clamp(mix(exposed * DAYLIGHT_BALANCE, grey * vec3f(0.68, 1.0, 1.65), 0.7 * night), vec3f(0.0), vec3f(1e4));
     let raised = seen * sqrt(sqrt(seen));
-    let softened = raised * (1.0 + 0.6 * raised);
-    return softened / (softened + 0.55);
+    let softened = raised * (1.0 + 0.35 * raised);
+    return softened / (softened + 0.5);
 }
 
 fn encode_srgb(linear: vec3f) -> vec3f {

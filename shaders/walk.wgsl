@@ -92,8 +92,7 @@ fn walker_cross(walker: Walker, walk: ptr<function, Walk>, deck: Deck, span: vec
 }
 
 fn walker_walk(walker: Walker, reach: f32) -> Walk {
-    let within = vec2f(walker.dither.y, 1.0 - walker.dither.y).xyxy;
-    var walk = Walk(0.0, 0.0, -log(1.0 - STRATA - STRATUM_WIDTHS * 0.95 * (within + 0.025)), vec4f(-1.0), vec4u(0u), 0.0);
+    var walk = Walk(0.0, 0.0, MARKS + MARK_SWAY * (2.0 * walker.dither.y - 1.0), vec4f(-1.0), vec4u(0u), 0.0);
     let count = medium.deck_count;
     var visit = 0u;
     while walk.depth < SPENT {

@@ -5,7 +5,7 @@ use super::shade::Shader;
 use super::walk::Walker;
 use crate::Sky;
 use crate::lens::{Lens, Sightline};
-use crate::maths::{angle_between, mix, smoothstep};
+use crate::maths::{angle_between, smoothstep};
 use crate::medium::down_then_up;
 use crate::optics::haze::haze;
 use crate::picture::Seen;
@@ -106,8 +106,8 @@ impl Marcher<'_> {
 
         // The air is a sphere even when the layers are flat, and its horizon is the one seen.
         let air_track = Track::new(track.origin, direction, true);
-        let shade = |stretch: Vec2| shader.air_shade(track.point(mix(stretch.x, stretch.y, dither.z)), (4.0 * dither.z).fract());
-        let [before_volumes, before_sheets, whole] = haze(lighting, &self.sky.air, &air_track, stops, air_track.ground(), shade);
+        let shade = |t, blend| shader.air_shade(track.point(t), blend);
+        let [before_volumes, before_sheets, whole] = haze(lighting, &self.sky.air, &air_track, stops, air_track.ground(), dither.z, shade);
         let mut light = Vec3::ZERO;
         for (veil, haze) in [(volumes, before_volumes), (sheets, before_sheets)] {
             light += veil.light * haze.transmittance + veil.opacity * haze.light;

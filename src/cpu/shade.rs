@@ -13,6 +13,8 @@ use crate::track::{FAR, local_up};
 use glam::{Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 use std::f32::consts::PI;
 
+/// The light among the clouds gives way to the clear sky's by this many times the altitude of their tops.
+pub const AMBIENT_REACH: f32 = 1.5;
 /// A real sheet is never quite flat, so the sun meets it at no less than this sine.
 pub const SHEET_ROUGHNESS: f32 = 0.12;
 
@@ -132,7 +134,7 @@ impl Shader<'_> {
 
     pub fn air_shade(&self, point: Vec3, blend: f32) -> Shade {
         let (grid, volume) = (&self.volume.grid, self.volume);
-        let among = saturate(2.0 - point.y / grid.top.max(1.0)) * saturate(grid.top / 100.0);
+        let among = saturate((AMBIENT_REACH - point.y / grid.top.max(1.0)) / (AMBIENT_REACH - 1.0)) * saturate(grid.top / 100.0);
         // Below the clouds the cells are tall, so shafts take their shade from the base.
         let entry = self.lifted(point, grid.bottom);
         let level = grid.level_at(point.y);

@@ -12,6 +12,10 @@ use glam::{Vec2, Vec4};
 /// Where each stratum of opacity starts, and its width.
 pub const STRATA: Vec4 = Vec4::new(0.0, 0.3, 0.6, 0.85);
 pub const STRATUM_WIDTHS: Vec4 = Vec4::new(0.3, 0.3, 0.25, 0.15);
+/// Each stratum's mean optical depth, and how far dither moves the point lit there. The moves cancel in the sum
+/// for light that changes evenly with depth, so they hide contours and add little noise.
+pub const MARKS: Vec4 = Vec4::new(0.168, 0.61, 1.33, 2.9);
+pub const MARK_SWAY: Vec4 = Vec4::new(0.14, -0.2, 0.25, -0.3);
 /// The thinned optical depth at which a ray has ended.
 pub const SPENT: f32 = 5.0;
 
@@ -105,8 +109,7 @@ impl Walker<'_> {
     }
 
     pub fn walk(&self, reach: f32) -> Walk {
-        let within = Vec4::new(self.dither.y, 1.0 - self.dither.y, self.dither.y, 1.0 - self.dither.y);
-        let marks = -(1.0 - STRATA - STRATUM_WIDTHS * 0.95 * (within + 0.025)).ln();
+        let marks = MARKS + MARK_SWAY * (2.0 * self.dither.y - 1.0);
         let mut walk = Walk { marks, distances: Vec4::NEG_ONE, ..Walk::default() };
         for (deck, rising) in down_then_up(self.medium.decks()) {
             let span = self.track.span(deck.base, deck.top, rising, reach);

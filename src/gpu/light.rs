@@ -29,8 +29,6 @@ pub struct LightPasses {
     jobs: Vec<Bound>,
     /// The finished volume, as the march reads it.
     pub volume: Bound,
-    pub radiance: Image,
-    pub flux: Image,
 }
 
 impl LightPasses {
@@ -57,7 +55,7 @@ impl LightPasses {
             let bound = bind(device, slots);
             (compute_pipeline(device, source, &[sky, &bound, &jobs[0]]), bound)
         });
-        Self { passes: passes.collect(), jobs, volume: bind(device, &[Read(&radiance), Read(&flux)]), radiance, flux }
+        Self { passes: passes.collect(), jobs, volume: bind(device, &[Read(&radiance), Read(&flux)]) }
     }
 
     pub fn record(&self, recorder: &mut Recorder, sky: &Bound, step: Step) {

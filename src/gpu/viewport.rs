@@ -16,7 +16,7 @@ use wgpu::TextureFormat;
 /// How many times each pixel is marched, once nothing moves, before the image is finished.
 const FINISHING_ROUNDS: u32 = 6;
 /// How much history a pixel keeps in motion, in rays of its own. More is smoother, and less is sharper.
-const MOVING_WEIGHT: f32 = 2.0;
+const MOVING_WEIGHT: f32 = 2.5;
 
 shared_struct! {
     Frame {

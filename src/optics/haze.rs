@@ -49,8 +49,14 @@ pub struct Shade {
     pub among: f32,
 }
 
+/// A long step takes its shade from a wider cascade, which has averaged the shadows that the step passes through.
+fn air_blend(jitter: f32, length: f32) -> f32 {
+    (4.0 * jitter).fract() + (length / 1500.0).min(12.0)
+}
+
 /// The haze up to each of two `stops`, and up to `reach` or space.
-pub fn haze(lighting: &Lighting, air: &Air, track: &Track, stops: Vec2, reach: f32, shade: impl Fn(Vec2) -> Shade) -> [Haze; 3] {
+/// `shade` is asked about one distance in each step, placed by `jitter`, with the blend for choosing a cascade.
+pub fn haze(lighting: &Lighting, air: &Air, track: &Track, stops: Vec2, reach: f32, jitter: f32, shade: impl Fn(f32, f32) -> Shade) -> [Haze; 3] {
     let stations = Stations::new(track, reach, HAZE_STEPS);
     let mut totals = [Haze { light: Vec3::ZERO, transmittance: Vec3::ONE }; 3];
     for (index, light) in lighting.lights[..lighting.light_count as usize].iter().enumerate() {
@@ -62,7 +68,9 @@ pub fn haze(lighting: &Lighting, air: &Air, track: &Track, stops: Vec2, reach: f
             let (length, middle) = (stretch.y - stretch.x, mix(stretch.x, stretch.y, 0.5));
             let altitude = track.point(middle).y;
             let sine = light.direction.dot((Vec3::Y + track.direction * (middle * track.bend)).normalize());
-            let (here, shade) = (air.at(altitude), shade(stretch));
+            // Alternate steps look for shade at opposite ends, which cancels much of the noise.
+            let along = if step % 2 == 1 { 1.0 - jitter } else { jitter };
+            let (here, shade) = (air.at(altitude), shade(mix(stretch.x, stretch.y, along), air_blend(jitter, length)));
             let (sun, ambient) = if index == 0 { (shade.sun, shade.ambient * shade.among) } else { (1.0, Vec3::ZERO) };
             let direct = air.sunlight(altitude, sine) * sun * (here.rayleigh * rayleigh + here.aerosol * aerosol);
             let diffuse = air.skyglow(altitude, sine) * light.illuminance * (1.0 - shade.among) + ambient;
@@ -80,7 +88,7 @@ pub fn haze(lighting: &Lighting, air: &Air, track: &Track, stops: Vec2, reach: f
 /// The radiance of the sky with no clouds.
 pub fn clear_sky(lighting: &Lighting, air: &Air, origin: Vec3, direction: Vec3) -> Vec3 {
     let track = Track::new(origin, direction, true);
-    let unshaded = |_| Shade { sun: 1.0, ambient: Vec3::ZERO, among: 0.0 };
-    let [.., whole] = haze(lighting, air, &track, Vec2::ZERO, track.ground(), unshaded);
+    let unshaded = |_, _| Shade { sun: 1.0, ambient: Vec3::ZERO, among: 0.0 };
+    let [.., whole] = haze(lighting, air, &track, Vec2::ZERO, track.ground(), 0.5, unshaded);
     whole.light + whole.transmittance * lighting.night_sky
 }
