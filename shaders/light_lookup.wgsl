@@ -1,4 +1,4 @@
-// Reading the finished light volume. Twin of src/cpu/light_volume.rs.
+// Reading the finished light volume. Twin of src/cpu/light_volume.rs, and of the air's shade in src/cpu/shade.rs.
 
 struct Diffuse {
     mean: vec3f,
@@ -15,4 +15,25 @@ fn diffuse_at(uvw: vec3f) -> Diffuse {
 fn light_at(place: vec2f, level: f32, blend: f32) -> Diffuse {
     let index = cascade_at(place, blend);
     return diffuse_at(cascade_locate(grid.drawn[index], index, place, level));
+}
+
+struct Shade {
+    sun: f32,
+    ambient: vec3f,
+    among: f32,
+}
+
+fn lifted(point: vec3f, altitude: f32) -> vec3f {
+    let to_light = lighting.lights[0].direction;
+    return point + to_light * min(max(altitude - point.y, 0.0) / max(to_light.y, 1e-5), lighting.shadow_reach);
+}
+
+fn air_shade(point: vec3f, blend: f32) -> Shade {
+    let among = saturate((AMBIENT_REACH - point.y / max(grid.top, 1.0)) / (AMBIENT_REACH - 1.0)) * saturate(grid.top / 100.0);
+    let entry = lifted(point, grid.bottom);
+    let level = level_at(point.y);
+    let entry_level = max(level, level_at(grid.bottom) + 0.5);
+    let sun = exp(-light_at(entry.xz, entry_level, blend).to_sun);
+    let ambient = light_at(point.xz, level, blend).mean;
+    return Shade(select(1.0, sun, point.y < grid.top && entry.y + 1.0 > grid.bottom), ambient, among);
 }

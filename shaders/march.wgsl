@@ -5,10 +5,15 @@
 @group(2) @binding(0) var<uniform> rays: Rays;
 @group(2) @binding(1) var light_out: texture_storage_2d<rgba16float, write>;
 @group(2) @binding(2) var cloud_out: texture_storage_2d<rgba16float, write>;
+@group(2) @binding(3) var front_out: texture_storage_2d<rgba16float, write>;
+@group(2) @binding(4) var strata_out: texture_storage_2d<rgba16float, write>;
 
 struct Seen {
     light: vec4f,
     cloud: vec4f,
+    // Only a host's geometry needs these two.
+    front: vec4f,
+    strata: vec4f,
 }
 
 struct Veil {
@@ -29,6 +34,19 @@ fn present(t: f32) -> f32 {
     return 1.0 - smoothstep(0.6 * lighting.range, lighting.range, t);
 }
 
+// The metres to each stratum of opacity, sheets included. One that is never reached lies just past the last.
+fn strata(points: Points, sheets: Veil) -> vec4f {
+    let sheet = select(FAR, veil_distance(sheets), sheets.opacity > 0.01);
+    let reached = points.weights > vec4f(0.0);
+    let covered = sheets.opacity + dot(points.weights, vec4f(points.distances < vec4f(sheet)));
+    let on_sheet = select(vec4f(FAR), vec4f(sheet), STRATA < vec4f(covered));
+    var metres = min(select(vec4f(FAR), points.distances, reached), on_sheet);
+    metres.y = select(metres.y, 1.01 * metres.x, metres.y >= FAR);
+    metres.z = select(metres.z, 1.01 * metres.y, metres.z >= FAR);
+    metres.w = select(metres.w, 1.01 * metres.z, metres.w >= FAR);
+    return max(metres, vec4f(0.1));
+}
+
 fn march(pixel: vec2f, dither: vec3f) -> Seen {
     let sight = sightline(rays.lens, pixel);
     var track = track_new(sight.origin, sight.direction, lighting.curved != 0u);
@@ -39,7 +57,7 @@ fn march(pixel: vec2f, dither: vec3f) -> Seen {
         track = track_new(on_ground, lighting.lights[0].direction, lighting.curved != 0u);
     }
     if !in_view {
-        return Seen(vec4f(0.0), vec4f(0.0, 0.0, 1.0, 0.0));
+        return Seen(vec4f(0.0), vec4f(0.0, 0.0, 1.0, 0.0), vec4f(0.0), vec4f(0.0));
     }
     let is_lit = rays.shows <= PASS_CLOUDS;
     let ground = track_ground(track);
@@ -100,13 +118,14 @@ fn march(pixel: vec2f, dither: vec3f) -> Seen {
     let moment = dot(stops, vec2f(volumes.opacity, sheets.opacity));
     let cloud = vec4f(min(moment, 6e7) / 1000.0, opacity, transmittance, min(ground, 6e7) / 1000.0);
     if !is_lit {
-        return Seen(vec4f(0.0), cloud);
+        return Seen(vec4f(0.0), cloud, vec4f(0.0), vec4f(0.0));
     }
 
     let air_track = track_new(track.origin, track.direction, true);
     let hazes = haze(air_track, track, stops, track_ground(air_track), dither.z);
     var light = volumes.light * hazes[0].transmittance + volumes.opacity * hazes[0].light
         + sheets.light * hazes[1].transmittance + sheets.opacity * hazes[1].light;
+    let front = vec4f(min(light, vec3f(6e4)), opacity);
     let meets_ground = ground < FAR && (lighting.air == 0.0 || track_ground(air_track) < FAR);
     if rays.shows == PASS_COLOR {
         var beyond = lighting.night_sky;
@@ -115,7 +134,7 @@ fn march(pixel: vec2f, dither: vec3f) -> Seen {
         }
         light += max(1.0 - opacity, 0.0) * (hazes[2].light + hazes[2].transmittance * beyond);
     }
-    return Seen(vec4f(min(light, vec3f(6e4)), select(transmittance, 0.0, meets_ground)), cloud);
+    return Seen(vec4f(min(light, vec3f(6e4)), select(transmittance, 0.0, meets_ground)), cloud, front, opacity * 1000.0 / strata(points, sheets));
 }
 
 @compute @workgroup_size(64)
@@ -130,5 +149,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         let seen = march(rays.offset + vec2f(ray) * rays.spacing, dither(ray / rays.per_side, sample));
         textureStore(light_out, id, seen.light);
         textureStore(cloud_out, id, seen.cloud);
+        textureStore(front_out, id, seen.front);
+        textureStore(strata_out, id, seen.strata);
     }
 }

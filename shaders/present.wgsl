@@ -3,8 +3,8 @@
 // Whether panoramas and the night sky are drawn.
 override GENERAL: bool;
 // Whether to tone-map, and whether the target then does the sRGB encoding itself.
-override DISPLAY: bool;
-override TARGET_ENCODES: bool;
+override DISPLAY = false;
+override TARGET_ENCODES = false;
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var clamped: sampler;

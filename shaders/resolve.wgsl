@@ -15,7 +15,8 @@ struct Resolved {
 }
 
 // Catmull-Rom without its corners, in five filtered taps. Bilinear filtering would blur more with every frame.
-fn sharp_history(pixel: vec2f, size: vec2f) -> vec4f {
+fn sharp_history(history: texture_2d<f32>, pixel: vec2f) -> vec4f {
+    let size = vec2f(frame.rays.lens.width, frame.rays.lens.height);
     let centre = floor(pixel - 0.5) + 0.5;
     let f = pixel - centre;
     let before = -0.5 * f * (1.0 - f) * (1.0 - f);
@@ -25,36 +26,53 @@ fn sharp_history(pixel: vec2f, size: vec2f) -> vec4f {
     let low = (centre - 1.0) / size;
     let high = (centre + 2.0) / size;
     let sides = vec4f(before * middle.yx, after * middle.yx);
-    let sum = textureSampleLevel(history_light, clamped, uv, 0.0) * middle.x * middle.y
-        + textureSampleLevel(history_light, clamped, vec2f(low.x, uv.y), 0.0) * sides.x
-        + textureSampleLevel(history_light, clamped, vec2f(uv.x, low.y), 0.0) * sides.y
-        + textureSampleLevel(history_light, clamped, vec2f(high.x, uv.y), 0.0) * sides.z
-        + textureSampleLevel(history_light, clamped, vec2f(uv.x, high.y), 0.0) * sides.w;
+    let sum = textureSampleLevel(history, clamped, uv, 0.0) * middle.x * middle.y
+        + textureSampleLevel(history, clamped, vec2f(low.x, uv.y), 0.0) * sides.x
+        + textureSampleLevel(history, clamped, vec2f(uv.x, low.y), 0.0) * sides.y
+        + textureSampleLevel(history, clamped, vec2f(high.x, uv.y), 0.0) * sides.z
+        + textureSampleLevel(history, clamped, vec2f(uv.x, high.y), 0.0) * sides.w;
     return sum / (middle.x * middle.y + dot(sides, vec4f(1.0)));
+}
+
+// Where a pixel's parts come from, and their weights.
+struct Blend {
+    previous: vec2f,
+    kept: f32,
+    nearest: vec2u,
+    close: f32,
+    uv: vec2f,
+    filler: f32,
+}
+
+fn blend_at(pixel: vec2f) -> Blend {
+    let size = vec2f(frame.rays.lens.width, frame.rays.lens.height);
+    let count = vec2f(frame.rays.count);
+    let among_rays = (pixel - frame.rays.offset) / frame.rays.spacing;
+    let nearest = clamp(round(among_rays), vec2f(0.0), count - 1.0);
+    let apart = (among_rays - nearest) * frame.rays.spacing;
+
+    let previous = pixel + textureLoad(ray_motion, vec2u(nearest), 0).xy;
+    let on_screen = all(previous > vec2f(0.0)) && all(previous < size);
+    let earned = textureLoad(history_weight, vec2u(clamp(previous, vec2f(0.0), size - 1.0)), 0).x;
+    let kept = min(earned, frame.history_limit) * f32(on_screen);
+
+    // A pixel with little history takes rays from further off; one with enough takes only its own.
+    let closeness = exp2(-dot(apart, apart) * mix(4.0, mix(0.5, 1.6, saturate(kept)), frame.moving));
+    let filler = 0.07 * saturate(1.0 - 2.5 * kept);
+    return Blend(previous, kept, vec2u(nearest), closeness * saturate(4.0 * kept), (among_rays + 0.5) / count, filler);
+}
+
+fn resolve(blend: Blend) -> Resolved {
+    let history = sharp_history(history_light, blend.previous);
+    let held = clamp(history, textureLoad(ray_low, blend.nearest, 0), textureLoad(ray_high, blend.nearest, 0));
+    let light = mix(history, held, frame.moving) * blend.kept
+        + textureLoad(ray_light, blend.nearest, 0) * blend.close
+        + textureSampleLevel(ray_light, clamped, blend.uv, 0.0) * blend.filler;
+    let weight = blend.kept + blend.close + blend.filler;
+    return Resolved(clamp(light / weight, vec4f(0.0), vec4f(6e4)), weight);
 }
 
 @fragment
 fn main(screen: Screen) -> Resolved {
-    let pixel = screen.pixel.xy;
-    let size = vec2f(frame.rays.lens.width, frame.rays.lens.height);
-    let count = vec2f(frame.rays.count);
-    let among_rays = (pixel - frame.rays.offset) / frame.rays.spacing;
-    let uv = (among_rays + 0.5) / count;
-    let nearest = clamp(round(among_rays), vec2f(0.0), count - 1.0);
-    let apart = (among_rays - nearest) * frame.rays.spacing;
-
-    let previous = pixel + textureSampleLevel(ray_motion, clamped, uv, 0.0).xy;
-    let on_screen = all(previous > vec2f(0.0)) && all(previous < size);
-    let kept = min(textureLoad(history_weight, vec2u(clamp(previous, vec2f(0.0), size - 1.0)), 0).x, frame.history_limit) * f32(on_screen);
-    let history = sharp_history(previous, size);
-    let held = clamp(history, textureLoad(ray_low, vec2u(nearest), 0), textureLoad(ray_high, vec2u(nearest), 0));
-
-    // A pixel with little history takes rays from further off; one with enough takes only its own.
-    let closeness = exp2(-dot(apart, apart) * mix(4.0, mix(0.5, 1.6, saturate(kept)), frame.moving));
-    let close = closeness * saturate(4.0 * kept);
-    let filler = 0.07 * saturate(1.0 - 2.5 * kept);
-    let weight = kept + close + filler;
-    let soft = textureSampleLevel(ray_light, clamped, uv, 0.0);
-    let light = mix(history, held, frame.moving) * kept + textureLoad(ray_light, vec2u(nearest), 0) * close + soft * filler;
-    return Resolved(clamp(light / weight, vec4f(0.0), vec4f(6e4)), weight);
+    return resolve(blend_at(screen.pixel.xy));
 }

@@ -1,14 +1,8 @@
-// The light that a point of cloud, a sheet, the ground and the air give off. Twin of src/cpu/shade.rs.
+// The light that a point of cloud, a sheet and the ground give off. Twin of src/cpu/shade.rs.
 
 struct Shader {
     direction: vec3f,
     angle: f32,
-}
-
-struct Shade {
-    sun: f32,
-    ambient: vec3f,
-    among: f32,
 }
 
 fn exit_toward_light(base: f32, thickness: f32, point: vec3f) -> f32 {
@@ -95,11 +89,6 @@ fn sheet_light(shader: Shader, cloud: Cloud, point: vec3f, depth: f32, climb: f3
     return opacity * cloud.thin_albedo * (scattered + max(ambient, vec3f(0.0)));
 }
 
-fn lifted(point: vec3f, altitude: f32) -> vec3f {
-    let to_light = lighting.lights[0].direction;
-    return point + to_light * min(max(altitude - point.y, 0.0) / max(to_light.y, 1e-5), lighting.shadow_reach);
-}
-
 fn ground_light(point: vec3f, blend: f32) -> vec3f {
     let deck = medium.decks[0];
     let entry = lifted(point, grid.bottom);
@@ -111,14 +100,4 @@ fn ground_light(point: vec3f, blend: f32) -> vec3f {
     }
     let direct = key_light(point) * exp(-to_sun) * max(dot(lighting.lights[0].direction, local_up(point)), 0.0);
     return lighting.ground_albedo * (direct / PI + stream(point, 0.0, -1.0, blend).rgb);
-}
-
-fn air_shade(point: vec3f, blend: f32) -> Shade {
-    let among = saturate((AMBIENT_REACH - point.y / max(grid.top, 1.0)) / (AMBIENT_REACH - 1.0)) * saturate(grid.top / 100.0);
-    let entry = lifted(point, grid.bottom);
-    let level = level_at(point.y);
-    let entry_level = max(level, level_at(grid.bottom) + 0.5);
-    let sun = exp(-light_at(entry.xz, entry_level, blend).to_sun);
-    let ambient = light_at(point.xz, level, blend).mean;
-    return Shade(select(1.0, sun, point.y < grid.top && entry.y + 1.0 > grid.bottom), ambient, among);
 }

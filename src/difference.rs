@@ -32,7 +32,9 @@ impl Difference {
             let (x, y) = (index as u32 % reference.size.x, index as u32 / reference.size.x);
             blocks[(y / BLOCK * across + x / BLOCK) as usize] += f64::from((*ours - *theirs).dot(LUMA));
             total += f64::from(theirs.dot(LUMA));
-            steps.extend(picture.display(index).into_iter().zip(reference.display(index)).take(3).map(|(a, b)| a.abs_diff(b)));
+            steps.extend(
+                picture.display(index).into_iter().zip(reference.display(index)).take(3).map(|(a, b)| a.abs_diff(b)),
+            );
         }
         steps.sort_unstable();
         let worst = (0..).zip(&blocks).max_by(|a, b| a.1.abs().total_cmp(&b.1.abs())).map_or(0, |(index, _)| index);

@@ -28,9 +28,7 @@ pub enum Error {
     #[error("{0}")]
     Input(String),
     /// There is no usable graphics adapter.
-    #[error(
-        "no graphics adapter was found; install a Vulkan driver (on Debian or Ubuntu, mesa-vulkan-drivers)"
-    )]
+    #[error("no graphics adapter was found; install a Vulkan driver (on Debian or Ubuntu, mesa-vulkan-drivers)")]
     NoAdapter,
     /// The graphics device refused or was lost.
     #[error("the graphics device failed: {0}")]

@@ -30,7 +30,11 @@ impl Layout {
     /// The struct in WGSL, with each field's size spelled out so that every offset is Rust's.
     pub fn declaration(&self) -> String {
         let ends = self.fields.iter().skip(1).map(|field| field.2).chain([self.size]);
-        let fields = self.fields.iter().zip(ends).map(|((name, kind, start), end)| format!("@size({}) {name}: {kind},", end - start));
+        let fields = self
+            .fields
+            .iter()
+            .zip(ends)
+            .map(|((name, kind, start), end)| format!("@size({}) {name}: {kind},", end - start));
         format!("struct {} {{ {} }}\n", self.name, fields.collect::<String>())
     }
 }

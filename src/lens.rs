@@ -62,7 +62,8 @@ impl Lens {
     pub fn new(camera: &Camera, size: UVec2) -> Self {
         let Vec2 { x: width, y: height } = size.as_vec2();
         let pitch = if camera.projection == Projection::Equirect { 0.0 } else { camera.pitch };
-        let (forward, right) = (direction(camera.heading, pitch).as_vec3(), direction(camera.heading + 90.0, 0.0).as_vec3());
+        let (forward, right) =
+            (direction(camera.heading, pitch).as_vec3(), direction(camera.heading + 90.0, 0.0).as_vec3());
         let mut lens = Self { origin: Vec3::Y * camera.position.y as f32, forward, width, height, ..Self::default() };
         let spread = |half: f32| (right * half * width / height, right.cross(forward) * half);
         match camera.projection {
@@ -92,7 +93,10 @@ impl Lens {
     pub fn image_from_point(&self) -> Mat4 {
         let perspective = self.right != Vec3::ZERO;
         let (right, up) = if perspective { (self.right, self.up) } else { (self.origin_right, self.origin_up) };
-        let mut rows = Mat4::from_cols(right.extend(0.0), up.extend(0.0), self.forward.extend(0.0), self.origin.extend(1.0)).inverse().transpose();
+        let mut rows =
+            Mat4::from_cols(right.extend(0.0), up.extend(0.0), self.forward.extend(0.0), self.origin.extend(1.0))
+                .inverse()
+                .transpose();
         if perspective {
             rows.w_axis = rows.z_axis;
         }
@@ -138,7 +142,10 @@ impl Camera {
     /// The ray through a place in an image of `size`, measured from its top left corner.
     pub fn ray(&self, pixel: Vec2, size: Vec2) -> Ray {
         let sightline = Lens::new(self, size.as_uvec2().max(UVec2::ONE)).sightline(pixel);
-        Ray { origin: self.position.with_y(0.0) + sightline.origin.as_dvec3(), direction: sightline.direction.as_dvec3() }
+        Ray {
+            origin: self.position.with_y(0.0) + sightline.origin.as_dvec3(),
+            direction: sightline.direction.as_dvec3(),
+        }
     }
 
     /// Where a point is in an image of `size`. `None` behind the camera, and for panoramas.

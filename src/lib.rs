@@ -43,7 +43,7 @@ pub mod viewer;
 
 pub use difference::Difference;
 pub use error::{Error, Result};
-pub use gpu::{Gpu, Output, Renderer, Viewport, ViewportSettings, adapters};
+pub use gpu::{Gpu, HostCamera, HostLighting, Output, Renderer, Viewport, ViewportSettings, adapters};
 pub use medium::grid::Grid;
 pub use picture::{Picture, Progress};
 pub use probe::{Hit, Line, Probe};

@@ -94,8 +94,10 @@ impl LightGrid {
         let members = |band: usize| bands[band].2 & ((1 << clouds.len()) - 1);
         // Each further level goes to the band whose levels are coarsest for the cloud in it.
         let need = |band: usize| {
-            let fineness = |cloud: &Cloud| if cloud.is_sheet() { 0.0 } else { (cloud.extinction / cloud.scale).powf(0.4) };
-            let weight = crate::medium::bits(members(band)).map(|index| fineness(&clouds[index])).fold(0.0006, f32::max);
+            let fineness =
+                |cloud: &Cloud| if cloud.is_sheet() { 0.0 } else { (cloud.extinction / cloud.scale).powf(0.4) };
+            let weight =
+                crate::medium::bits(members(band)).map(|index| fineness(&clouds[index])).fold(0.0006, f32::max);
             weight * (bands[band].1 - bands[band].0)
         };
         let mut counts = vec![1.0_f32; bands.len()];
@@ -123,8 +125,11 @@ impl LightGrid {
         if camera.projection == Projection::Orthographic {
             distance = camera.extent as f32 / 30.0;
         }
-        let grids = clouds.iter().map(|cloud| (cloud.form == FORM_GRID).then(|| cloud.grid_corner + 0.5 * cloud.grid_size));
-        let nearest = grids.collect::<Option<Vec<_>>>().and_then(|centres| centres.into_iter().min_by(|a, b| a.length().total_cmp(&b.length())));
+        let grids =
+            clouds.iter().map(|cloud| (cloud.form == FORM_GRID).then(|| cloud.grid_corner + 0.5 * cloud.grid_size));
+        let nearest = grids
+            .collect::<Option<Vec<_>>>()
+            .and_then(|centres| centres.into_iter().min_by(|a, b| a.length().total_cmp(&b.length())));
         self.finest_cell = FINEST_CELL * CASCADE_RATIO.powf((distance / 2500.0).max(1.0).log(CASCADE_RATIO).floor());
         if let Some(centre) = nearest {
             // A scene of grids alone may be any size, and is seen from outside.
@@ -143,7 +148,9 @@ impl LightGrid {
     /// How many levels lie under an altitude, with the fraction.
     #[inline]
     pub fn level_at(&self, altitude: f32) -> f32 {
-        let under = |band: usize| ((altitude - self.band_bases[band]) * self.band_rates[band]).max(Vec4::ZERO).min(self.band_levels[band]);
+        let under = |band: usize| {
+            ((altitude - self.band_bases[band]) * self.band_rates[band]).max(Vec4::ZERO).min(self.band_levels[band])
+        };
         (0..5).map(under).sum::<Vec4>().element_sum()
     }
 

@@ -76,7 +76,8 @@ impl Seen {
 
     pub fn mean(all: impl ExactSizeIterator<Item = Self>) -> Self {
         let share = 1.0 / all.len() as f32;
-        let sum = all.fold(Self::default(), |sum, one| Self { light: sum.light + one.light, cloud: sum.cloud + one.cloud });
+        let sum =
+            all.fold(Self::default(), |sum, one| Self { light: sum.light + one.light, cloud: sum.cloud + one.cloud });
         Self { light: sum.light * share, cloud: sum.cloud * share }
     }
 }
@@ -90,7 +91,9 @@ pub struct Tile {
 
 impl Tile {
     pub fn pixels(self) -> impl IndexedParallelIterator<Item = UVec2> {
-        (0..self.size.element_product()).into_par_iter().map(move |index| self.corner + UVec2::new(index % self.size.x, index / self.size.x))
+        (0..self.size.element_product())
+            .into_par_iter()
+            .map(move |index| self.corner + UVec2::new(index % self.size.x, index / self.size.x))
     }
 }
 
@@ -137,7 +140,12 @@ impl<'a> Shot<'a> {
     }
 
     /// Draws the picture in square tiles of `side` pixels. `draw` gives a tile's pixels row by row.
-    pub fn develop(&self, side: u32, progress: Progress, mut draw: impl FnMut(Tile) -> Result<Vec<Seen>>) -> Result<Picture> {
+    pub fn develop(
+        &self,
+        side: u32,
+        progress: Progress,
+        mut draw: impl FnMut(Tile) -> Result<Vec<Seen>>,
+    ) -> Result<Picture> {
         let (size, pass, count) = (self.size, self.still.pass, self.size.element_product() as usize);
         let mut picture = Picture {
             size,
@@ -155,7 +163,8 @@ impl<'a> Shot<'a> {
             let corner = UVec2::new(index % tiles.x, index / tiles.x) * side;
             let tile = Tile { corner, size: (size - corner).min(UVec2::splat(side)) };
             let seen = draw(tile)?;
-            let finished: Vec<_> = tile.pixels().zip(&seen).map(|(pixel, seen)| (pixel, self.finish(pixel, seen))).collect();
+            let finished: Vec<_> =
+                tile.pixels().zip(&seen).map(|(pixel, seen)| (pixel, self.finish(pixel, seen))).collect();
             for ((pixel, value), seen) in finished.into_iter().zip(seen) {
                 let at = (pixel.y * size.x + pixel.x) as usize;
                 picture.pixels[at] = value;

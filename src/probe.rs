@@ -104,7 +104,13 @@ impl Sky {
     fn transmittance_along(&self, ray: &Ray, length: f64) -> f32 {
         let track = self.track(ray);
         let reach = (length as f32).min(track.ground()).min(self.lighting.range);
-        let walker = Walker { medium: &self.medium, lens: &Lens::default(), track, growth: PROBE_GROWTH, dither: Vec2::splat(0.5) };
+        let walker = Walker {
+            medium: &self.medium,
+            lens: &Lens::default(),
+            track,
+            growth: PROBE_GROWTH,
+            dither: Vec2::splat(0.5),
+        };
         let sheets = down_then_up(self.medium.sheets()).map(|(cloud, rising)| match track.passes(cloud.base, rising) {
             t if t <= reach => self.medium.sheet_at(cloud, track.point(t).xz(), 0.0) / track.climb(t).abs().max(1e-5),
             _ => 0.0,
@@ -114,7 +120,9 @@ impl Sky {
 
     /// The share of light that passes the clouds unscattered between two points.
     pub fn transmittance(&self, from: DVec3, to: DVec3) -> f32 {
-        Line::Segment(Segment { from, to }).measured().map_or(1.0, |(ray, length)| self.transmittance_along(&ray, length))
+        Line::Segment(Segment { from, to })
+            .measured()
+            .map_or(1.0, |(ray, length)| self.transmittance_along(&ray, length))
     }
 
     pub(crate) fn sun_ray(&self, origin: DVec3) -> Ray {
@@ -149,7 +157,13 @@ impl Sky {
             } else {
                 medium.cloud_shape(&cloud, local, Sight::SHARP).density()
             };
-            Some(Hit { t, point, inside_region: layer.outline().is_none_or(|outline| outline.contains(point)), noise, density })
+            Some(Hit {
+                t,
+                point,
+                inside_region: layer.outline().is_none_or(|outline| outline.contains(point)),
+                noise,
+                density,
+            })
         });
         Ok(Probe {
             transmittance: sky.transmittance_along(&ray, length),
@@ -168,8 +182,10 @@ impl Sky {
         let cell = (high - low) / size.as_vec3();
         let texture = Texture::from_fn(size, |at| {
             let point = Vec3::Y * low.y + (at.as_vec3() + 0.5) * cell;
-            let sheets = sky.medium.sheets().iter().filter(|sheet| ((sheet.base - low.y) / cell.y).floor() == at.y as f32);
-            sky.medium.extinction(point) + sheets.map(|sheet| sky.medium.sheet_at(sheet, point.xz(), 0.0) / cell.y).sum::<f32>()
+            let sheets =
+                sky.medium.sheets().iter().filter(|sheet| ((sheet.base - low.y) / cell.y).floor() == at.y as f32);
+            sky.medium.extinction(point)
+                + sheets.map(|sheet| sky.medium.sheet_at(sheet, point.xz(), 0.0) / cell.y).sum::<f32>()
         });
         Ok(Grid { size, low, high, values: texture.texels })
     }

@@ -93,7 +93,14 @@ pub struct Still {
 impl Still {
     /// A colour picture at high quality.
     pub fn new(width: u32, height: u32) -> Self {
-        Self { size: UVec2::new(width, height), quality: Quality::High, pass: Pass::Color, unfiltered: false, samples: 64, ceiling: f32::MAX }
+        Self {
+            size: UVec2::new(width, height),
+            quality: Quality::High,
+            pass: Pass::Color,
+            unfiltered: false,
+            samples: 64,
+            ceiling: f32::MAX,
+        }
     }
 }
 

@@ -52,7 +52,8 @@ impl Sky {
     fn prepare(scene: &Scene, medium: &Medium, air: Option<&Arc<Air>>) -> Result<Self> {
         let scene = scene.resolved()?;
         let medium = medium.updated(&scene)?;
-        let air = air.filter(|air| air.suits(&scene.world)).cloned().unwrap_or_else(|| Arc::new(Air::new(&scene.world)));
+        let air =
+            air.filter(|air| air.suits(&scene.world)).cloned().unwrap_or_else(|| Arc::new(Air::new(&scene.world)));
         let lighting = Lighting::new(&scene);
         let lux = exposure::metered_lux(&scene, &medium, &lighting, &air);
         let unit = exposure::automatic(lux);

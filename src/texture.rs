@@ -6,7 +6,10 @@ use half::slice::HalfFloatSliceExt;
 use rayon::prelude::*;
 use std::ops::{Add, Mul, Sub};
 
-pub trait Texel: bytemuck::Pod + Send + Sync + Add<Output = Self> + Sub<Output = Self> + Mul<f32, Output = Self> {}
+pub trait Texel:
+    bytemuck::Pod + Send + Sync + Add<Output = Self> + Sub<Output = Self> + Mul<f32, Output = Self>
+{
+}
 impl Texel for f32 {}
 impl Texel for Vec2 {}
 impl Texel for Vec4 {}
@@ -69,7 +72,8 @@ impl<T: Texel> Texture<T> {
         let position = uvw * size - 0.5;
         let position = if repeat { position } else { position.max(Vec3A::ZERO).min(size - 1.0) };
         let rounded = position - 0.499_99 + ROUNDER;
-        let floor = UVec3::from_array(rounded.to_array().map(f32::to_bits)) & if repeat { last } else { UVec3::splat(0xffff) };
+        let floor =
+            UVec3::from_array(rounded.to_array().map(f32::to_bits)) & if repeat { last } else { UVec3::splat(0xffff) };
         let next = if repeat { (floor + 1) & last } else { (floor + 1).min(last) };
         let strides = UVec3::new(1, self.size.x, self.size.x * self.size.y);
         (floor * strides, next * strides, position - (rounded - ROUNDER))
@@ -77,7 +81,8 @@ impl<T: Texel> Texture<T> {
 
     #[inline(always)]
     fn bilinear(&self, low: UVec3, high: UVec3, slice: u32, share: Vec3A) -> T {
-        let row = |start: u32| lerp(self.texels[(start + low.x) as usize], self.texels[(start + high.x) as usize], share.x);
+        let row =
+            |start: u32| lerp(self.texels[(start + low.x) as usize], self.texels[(start + high.x) as usize], share.x);
         lerp(row(slice + low.y), row(slice + high.y), share.y)
     }
 

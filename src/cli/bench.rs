@@ -4,7 +4,11 @@ use super::options::{self, SceneOptions};
 use super::print;
 use cloudmarch::export::{Format, check_writable, write_whole};
 use cloudmarch::glam::UVec2;
-use cloudmarch::{Error, Gpu, Output, Quality, Renderer, Result, Scene, Sky, ViewportSettings, geometry, wgpu};
+use cloudmarch::glam::dcamera::rh::{proj::directx, view};
+use cloudmarch::scene::Camera;
+use cloudmarch::{
+    Error, Gpu, HostCamera, Output, Quality, Renderer, Result, Scene, Sky, ViewportSettings, geometry, wgpu,
+};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Instant;
@@ -37,6 +41,9 @@ pub struct Options {
     /// low, medium, high or ultra
     #[arg(long, default_value = "high")]
     quality: Quality,
+    /// Time what a host engine runs: linear output over a depth buffer, and light for its own world
+    #[arg(long, conflicts_with = "output")]
+    embedded: bool,
     /// Save the last frame as a PNG
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -58,6 +65,18 @@ fn advance(scene: &mut Scene, motion: Motion) {
     }
 }
 
+fn host_camera(camera: &Camera, size: UVec2) -> HostCamera {
+    let ahead = |pitch: f64| geometry::direction(camera.heading, camera.pitch + pitch);
+    HostCamera {
+        view_from_world: view::look_to_mat4(camera.position, ahead(0.0), ahead(90.0)),
+        clip_from_view: directx::perspective_infinite_reverse(
+            camera.fov.to_radians(),
+            f64::from(size.x) / f64::from(size.y),
+            0.1,
+        ),
+    }
+}
+
 pub fn run(options: &Options) -> Result<()> {
     let launched = Instant::now();
     let mut scene = options.scene.load()?;
@@ -69,8 +88,14 @@ pub fn run(options: &Options) -> Result<()> {
     }
     let (sky, gpu) = (Sky::new(&scene)?, Gpu::new()?);
     let mut renderer = Renderer::with_sky(&gpu.device, &gpu.queue, sky)?;
-    let format = wgpu::TextureFormat::Rgba8Unorm;
-    let mut viewport = renderer.viewport(ViewportSettings::new(options.size.x, options.size.y, options.quality), format, Output::Display)?;
+    let (format, output) = match options.embedded {
+        true => (wgpu::TextureFormat::Rgba16Float, Output::Linear),
+        false => (wgpu::TextureFormat::Rgba8Unorm, Output::Display),
+    };
+    let depth = options.embedded.then(|| gpu.target(options.size, wgpu::TextureFormat::Depth32Float));
+    let settings = ViewportSettings { depth, ..ViewportSettings::new(options.size.x, options.size.y, options.quality) };
+    let mut viewport = renderer.viewport(settings, format, output)?;
+    let mut lighting = options.embedded.then(|| renderer.host_lighting());
     let target = gpu.target(options.size, format);
     renderer.time_passes();
 
@@ -83,7 +108,9 @@ pub fn run(options: &Options) -> Result<()> {
         renderer.set_scene(&scene)?;
         gpu.run(|encoder| {
             renderer.prepare(encoder);
-            renderer.draw(encoder, &mut viewport, &target);
+            lighting.iter_mut().for_each(|lighting| renderer.light_host(encoder, lighting));
+            let camera = options.embedded.then(|| host_camera(&renderer.sky().scene().camera, options.size));
+            renderer.draw(encoder, &mut viewport, &target, camera.as_ref())
         })?;
         let (milliseconds, timings) = (1000.0 * started.elapsed().as_secs_f64(), renderer.take_timings()?);
         if frame == 0 {
@@ -111,7 +138,9 @@ pub fn run(options: &Options) -> Result<()> {
             "gpu_memory_mb": megabytes, "passes": passes, "last_scene": scene.to_toml(),
         }));
     }
-    print(format!("{adapter}\nfirst frame {first_frame:.0} ms after launch\nframe: median {median:.2} ms, mean {mean:.2} ms, 99th percentile {p99:.2} ms"))?;
+    print(format!(
+        "{adapter}\nfirst frame {first_frame:.0} ms after launch\nframe: median {median:.2} ms, mean {mean:.2} ms, 99th percentile {p99:.2} ms"
+    ))?;
     passes.iter().try_for_each(|(name, time)| print(format!("  {name:15}{time:9.3} ms")))?;
     megabytes.map_or(Ok(()), |megabytes| print(format!("GPU memory {megabytes:.0} MB")))
 }

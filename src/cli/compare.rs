@@ -47,7 +47,9 @@ fn fraction(text: &str) -> std::result::Result<f32, String> {
     let spelled = text.replace('%', "/100");
     let (over, under) = spelled.split_once('/').unwrap_or((&spelled, "1"));
     let value = over.trim().parse::<f32>().ok().zip(under.trim().parse::<f32>().ok()).map(|(over, under)| over / under);
-    value.filter(|value| (0.0..=1.0).contains(value)).ok_or("expected a share from 0 to 1, such as 0.1, 10% or 2/255".into())
+    value
+        .filter(|value| (0.0..=1.0).contains(value))
+        .ok_or("expected a share from 0 to 1, such as 0.1, 10% or 2/255".into())
 }
 
 fn contact_sheet(ours: &Picture, theirs: &Picture) -> image::ImageResult<RgbaImage> {
@@ -57,7 +59,10 @@ fn contact_sheet(ours: &Picture, theirs: &Picture) -> image::ImageResult<RgbaIma
         image::Rgba([apart(0), apart(1), apart(2), 255])
     });
     let mut sheet = RgbaImage::new(3 * ours.width(), ours.height());
-    [&ours, &theirs, &difference].into_iter().zip(0..).try_for_each(|(panel, index)| sheet.copy_from(panel, index * ours.width(), 0))?;
+    [&ours, &theirs, &difference]
+        .into_iter()
+        .zip(0..)
+        .try_for_each(|(panel, index)| sheet.copy_from(panel, index * ours.width(), 0))?;
     Ok(sheet)
 }
 
@@ -74,9 +79,14 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     scene.sun.disc &= !traced;
     let size = options.size.unwrap_or(if traced { UVec2::new(160, 96) } else { UVec2::new(320, 180) });
     let still = Still { quality: options.quality, samples: options.samples, ..Still::new(size.x, size.y) };
-    let mut painters = [Painter::new(Some(Method::Gpu), &scene)?, Painter::new(Some(if traced { Method::Trace } else { Method::Cpu }), &scene)?];
+    let mut painters = [
+        Painter::new(Some(Method::Gpu), &scene)?,
+        Painter::new(Some(if traced { Method::Trace } else { Method::Cpu }), &scene)?,
+    ];
     let mut job = Job::new(4);
-    let mut both = |pass| -> Result<Vec<Picture>> { painters.iter_mut().map(|painter| painter.paint(&scene, &Still { pass, ..still }, &mut job)).collect() };
+    let mut both = |pass| -> Result<Vec<Picture>> {
+        painters.iter_mut().map(|painter| painter.paint(&scene, &Still { pass, ..still }, &mut job)).collect()
+    };
     let (colour, masks) = (both(Pass::Color)?, both(Pass::Transmittance)?);
     drop(job);
     let (light, shape) = (Difference::between(&colour[0], &colour[1]), Difference::between(&masks[0], &masks[1]).mean);
@@ -84,7 +94,11 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         write_whole(path, |out| Ok(contact_sheet(&colour[0], &colour[1])?.write_to(out, image::ImageFormat::Png)?))?;
     }
 
-    let (error, tolerance) = if traced { (light.blocks, options.tolerance.unwrap_or(0.15)) } else { (light.mean, options.tolerance.unwrap_or(1.0 / 255.0)) };
+    let (error, tolerance) = if traced {
+        (light.blocks, options.tolerance.unwrap_or(0.15))
+    } else {
+        (light.mean, options.tolerance.unwrap_or(1.0 / 255.0))
+    };
     let passed = error <= tolerance;
     if options.json {
         print(serde_json::json!({
@@ -93,9 +107,20 @@ pub fn run(options: &Options) -> Result<ExitCode> {
             "transmittance_error": shape,
         }))?;
     } else {
-        print(format!("displayed pixels: mean {:.2}/255, 99th percentile {:.0}/255", 255.0 * light.mean, 255.0 * light.p99))?;
-        print(format!("luminance: block error {:.1}%, worst at pixel {}; the GPU is {:.3} times as bright", 100.0 * light.blocks, light.worst_block, light.brightness))?;
-        print(format!("transmittance: mean error {shape:.4}; if this is small, the clouds agree and only their light differs"))?;
+        print(format!(
+            "displayed pixels: mean {:.2}/255, 99th percentile {:.0}/255",
+            255.0 * light.mean,
+            255.0 * light.p99
+        ))?;
+        print(format!(
+            "luminance: block error {:.1}%, worst at pixel {}; the GPU is {:.3} times as bright",
+            100.0 * light.blocks,
+            light.worst_block,
+            light.brightness
+        ))?;
+        print(format!(
+            "transmittance: mean error {shape:.4}; if this is small, the clouds agree and only their light differs"
+        ))?;
         print(if passed { "within tolerance" } else { "past tolerance" })?;
     }
     Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })

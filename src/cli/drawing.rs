@@ -28,7 +28,8 @@ impl Job {
     pub fn new(pictures: u32) -> Self {
         // If no handler can be set, Ctrl-C still stops the program; files are only ever renamed into place.
         let _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed));
-        let style = ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left").unwrap_or_else(|_| ProgressStyle::default_bar());
+        let style = ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left")
+            .unwrap_or_else(|_| ProgressStyle::default_bar());
         let bar = ProgressBar::new(BAR_STEPS * u64::from(pictures)).with_style(style);
         Self { bar: bar.with_finish(indicatif::ProgressFinish::AndClear), done: 0 }
     }

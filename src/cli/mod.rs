@@ -84,7 +84,9 @@ enum Command {
 /// Prints a result. A reader that has gone away, such as `head`, is no error.
 fn print(text: impl std::fmt::Display) -> Result<()> {
     match writeln!(std::io::stdout(), "{text}") {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(Error::Write { path: "standard output".into(), problem: error.to_string() }),
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Error::Write { path: "standard output".into(), problem: error.to_string() })
+        }
         _ => Ok(()),
     }
 }
@@ -106,11 +108,15 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
             let grid = Sky::new(&scene.load()?)?.sample_grid(from.as_vec3(), to.as_vec3(), UVec3::from(size))?;
             write_whole(&output, |out| Ok(grid.write(out)?))?;
         }
-        Command::Presets => PRESETS.iter().try_for_each(|preset| print(format!("{:13}{}", preset.name, preset.description())))?,
+        Command::Presets => {
+            PRESETS.iter().try_for_each(|preset| print(format!("{:13}{}", preset.name, preset.description())))?
+        }
         Command::Adapters => {
             let adapters = cloudmarch::adapters();
             adapters.first().ok_or(Error::NoAdapter)?;
-            adapters.iter().try_for_each(|info| print(format!("{} ({}, {:?})", info.name, info.backend, info.device_type)))?;
+            adapters
+                .iter()
+                .try_for_each(|info| print(format!("{} ({}, {:?})", info.name, info.backend, info.device_type)))?;
         }
         Command::Completions { shell } => {
             let mut script = Vec::new();

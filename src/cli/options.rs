@@ -56,7 +56,9 @@ impl SceneOptions {
         ];
         flags.iter().try_for_each(|(key, value)| value.as_ref().map_or(Ok(()), |value| scene.set(key, value)))?;
         for setting in &self.set {
-            let (key, value) = setting.split_once('=').ok_or_else(|| Error::Input(format!("--set takes KEY=VALUE, not `{setting}`")))?;
+            let (key, value) = setting
+                .split_once('=')
+                .ok_or_else(|| Error::Input(format!("--set takes KEY=VALUE, not `{setting}`")))?;
             scene.set(key, value)?;
         }
         scene.validate()?;
@@ -69,7 +71,10 @@ fn numbers<T: std::str::FromStr, const N: usize>(text: &str, separators: &[char]
 }
 
 pub fn vector(text: &str) -> Parsed<DVec3> {
-    numbers(text, &[',']).map(DVec3::from).filter(|vector| vector.is_finite()).ok_or("expected three numbers, such as 0,2,-100".into())
+    numbers(text, &[','])
+        .map(DVec3::from)
+        .filter(|vector| vector.is_finite())
+        .ok_or("expected three numbers, such as 0,2,-100".into())
 }
 
 pub fn sides<const N: usize>(text: &str) -> Parsed<[u32; N]> {

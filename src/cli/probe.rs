@@ -60,7 +60,10 @@ pub fn run(options: &Options) -> Result<()> {
         }));
     }
     print(format!("transmittance {:.4}", probe.transmittance))?;
-    print(format!("sun: azimuth {:.2}°, elevation {:.2}°, transmittance {:.4}", sun.azimuth, sun.elevation, probe.sun_transmittance))?;
+    print(format!(
+        "sun: azimuth {:.2}°, elevation {:.2}°, transmittance {:.4}",
+        sun.azimuth, sun.elevation, probe.sun_transmittance
+    ))?;
     for (index, (hit, layer)) in probe.layers.iter().zip(&sky.scene().layers).enumerate() {
         let found = hit.map_or("no intersection".into(), |hit| hit.describe(layer));
         print(format!("layer {index} ({}): {found}", layer.kind.name()))?;

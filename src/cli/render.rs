@@ -54,12 +54,18 @@ pub struct Options {
 }
 
 fn frame_range(text: &str) -> std::result::Result<Range<u32>, String> {
-    let range = text.split_once("..").and_then(|(first, end)| Some(first.trim().parse().ok()?..end.trim().parse().ok()?));
-    range.filter(|range| !range.is_empty() && range.end <= MAX_FRAMES).ok_or(format!("expected A..B with A < B <= {MAX_FRAMES}"))
+    let range =
+        text.split_once("..").and_then(|(first, end)| Some(first.trim().parse().ok()?..end.trim().parse().ok()?));
+    range
+        .filter(|range| !range.is_empty() && range.end <= MAX_FRAMES)
+        .ok_or(format!("expected A..B with A < B <= {MAX_FRAMES}"))
 }
 
 fn rate(text: &str) -> std::result::Result<f64, String> {
-    text.parse().ok().filter(|rate| (1e-6..=1000.0).contains(rate)).ok_or("expected a number from 0.000001 to 1000".into())
+    text.parse()
+        .ok()
+        .filter(|rate| (1e-6..=1000.0).contains(rate))
+        .ok_or("expected a number from 0.000001 to 1000".into())
 }
 
 /// The path with the last run of `#` in its file name replaced by the number, padded to the run's length.
@@ -90,7 +96,8 @@ pub fn run(options: &Options) -> Result<()> {
     let frames = options.frames.clone().unwrap_or(0..1);
     let scene_at = |frame: u32| Scene { time: scene.time + f64::from(frame) / options.fps, ..scene.clone() };
     let name = |frame| options.frames.as_ref().and_then(|_| numbered(&options.output, frame));
-    let destination = |frame| Destination::new(name(frame).unwrap_or(options.output.clone()), &scene, &still, options.absolute);
+    let destination =
+        |frame| Destination::new(name(frame).unwrap_or(options.output.clone()), &scene, &still, options.absolute);
     let still = destination(frames.start)?.suited(still);
     scene_at(frames.end - 1).validate()?;
 
@@ -101,9 +108,16 @@ pub fn run(options: &Options) -> Result<()> {
         }
         let mut job = Job::new(frames.len() as u32);
         let fps = options.play_fps.unwrap_or(if options.fps < 5.0 { 24.0 } else { options.fps });
-        return write_animation(&options.output, &scene, fps, frames.map(|frame| painter.paint(&scene_at(frame), &still, &mut job)));
+        return write_animation(
+            &options.output,
+            &scene,
+            fps,
+            frames.map(|frame| painter.paint(&scene_at(frame), &still, &mut job)),
+        );
     }
-    let finished = |frame: &u32| options.skip_existing && destination(*frame).is_ok_and(|done| done.files().iter().all(|file| file.exists()));
+    let finished = |frame: &u32| {
+        options.skip_existing && destination(*frame).is_ok_and(|done| done.files().iter().all(|file| file.exists()))
+    };
     let frames: Vec<u32> = frames.filter(|frame| !finished(frame)).collect();
     let mut job = Job::new(frames.len() as u32);
     for frame in frames {

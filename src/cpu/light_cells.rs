@@ -24,7 +24,12 @@ pub fn cell_depths(sky: &Sky, grid: &LightGrid, cascade: u32, cell: UVec3) -> Ve
         let clumping = if cloud.is_sheet() { SHEET_THICKNESS } else { 0.2 * cascade.cell.min(1000.0) } * cloud.thinning;
         let sight = Sight { pace: Vec3::ONE, footprint: FAR, blur: 0.2 * cascade.cell.min(level.thickness) };
         let mut softened = 0.0;
-        for corner in [Vec3::new(-3.0, -1.0, -1.0), Vec3::new(1.0, 3.0, -3.0), Vec3::new(3.0, -3.0, 1.0), Vec3::new(-1.0, 1.0, 3.0)] {
+        for corner in [
+            Vec3::new(-3.0, -1.0, -1.0),
+            Vec3::new(1.0, 3.0, -3.0),
+            Vec3::new(3.0, -3.0, 1.0),
+            Vec3::new(-1.0, 1.0, 3.0),
+        ] {
             let point = centre + corner * Vec3::new(cascade.cell, level.thickness, cascade.cell) / 8.0;
             let extinction = if cloud.is_sheet() {
                 sky.medium.sheet_at(cloud, point.xz(), 0.5 * cascade.cell) / SHEET_THICKNESS
@@ -90,9 +95,11 @@ pub fn cell_sources(sky: &Sky, grid: &LightGrid, cells: &Texture<Vec4>, own: u32
     let to_light = sky.lighting.to_key();
     // Sunlit faces lie between the centres. Two rays at the Gauss points of the cell's filter keep their energy.
     let aside = 0.41 * cascade.cell * to_light.with_y(0.0) / to_light.xz().length().max(1e-4);
-    let to_sun = Vec2::from_array([aside, -aside].map(|aside| depth_to_light(sky, grid, cells, own, centre + aside, cell.z)));
+    let to_sun =
+        Vec2::from_array([aside, -aside].map(|aside| depth_to_light(sky, grid, cells, own, centre + aside, cell.z)));
     // Sunlight falls off across a thick cell, so its mean is above its value at the centre.
-    let chord = 1.0 / Vec2::new(to_light.y.abs(), to_light.xz().length() * level.thickness / (1.5 * cascade.cell)).max_element();
+    let chord = 1.0
+        / Vec2::new(to_light.y.abs(), to_light.xz().length() * level.thickness / (1.5 * cascade.cell)).max_element();
     let lit = to_sun.map(|to_sun| {
         let half = (0.5 * depths.x * chord).min(to_sun);
         if to_sun < OPAQUE { 0.5 * (half - to_sun).exp() * mean_transmittance(2.0 * half) } else { 0.0 }
@@ -102,8 +109,10 @@ pub fn cell_sources(sky: &Sky, grid: &LightGrid, cells: &Texture<Vec4>, own: u32
     // The clear cell over or under a cloud holds just what leaves it, so it counts as cloudy too.
     let cloudiest = depths.y.max(depths_at(IVec3::Z).y).max(depths_at(IVec3::NEG_Z).y);
     Sources {
-        light: (sky.lighting.key_light(&sky.air, centre) * lit.element_sum() * scattering / (2.0 * PI)).extend(0.5 * to_sun.element_sum()),
-        faces: (0.75 * (0.5 * (depths.y + beside) + air_transport) * cascade.cell / level.thickness).min(Vec4::splat(1e4)),
+        light: (sky.lighting.key_light(&sky.air, centre) * lit.element_sum() * scattering / (2.0 * PI))
+            .extend(0.5 * to_sun.element_sum()),
+        faces: (0.75 * (0.5 * (depths.y + beside) + air_transport) * cascade.cell / level.thickness)
+            .min(Vec4::splat(1e4)),
         closure: Vec4::new(
             0.75 * (0.5 * (depths.y + depths_at(IVec3::Z).y) + air_transport),
             2.0 * depths.z,

@@ -76,17 +76,21 @@ impl Solver<'_> {
     fn relax(&self, at: UVec2, coupling: f32) -> Column<Streams> {
         let index = |at: UVec2| (at.y * COLUMNS + at.x) as usize;
         let (before, after) = (at.saturating_sub(UVec2::ONE), (at + 1).min(UVec2::splat(COLUMNS - 1)));
-        let beside = [at.with_x(before.x), at.with_x(after.x), at.with_y(before.y), at.with_y(after.y)].map(|at| &self.streams[index(at)]);
+        let beside = [at.with_x(before.x), at.with_x(after.x), at.with_y(before.y), at.with_y(after.y)]
+            .map(|at| &self.streams[index(at)]);
         let (sources, mut streams) = (&self.sources[index(at)], self.streams[index(at)]);
         let (cascade, lighting) = (&self.grid.building[self.cascade as usize], &self.sky.lighting);
         let (travel, albedo) = (-lighting.to_key(), lighting.ground_albedo);
 
         // Going up: the light entering each cell from below is `mirror * down + entering`.
         let ground = cascade.centre(at.extend(0), &self.grid.levels[0]).with_y(0.0);
-        let sunlit = lighting.key_light(&self.sky.air, ground) * (-sources[0].light.w).exp() * (-travel.y).max(0.0) / PI;
+        let sunlit =
+            lighting.key_light(&self.sky.air, ground) * (-sources[0].light.w).exp() * (-travel.y).max(0.0) / PI;
         let grey = albedo.min_element();
         let mut mirror = Vec4::X * grey;
-        let mut entering = [0, 1, 2].map(|colour| Vec4::X * (albedo[colour] * sunlit[colour] + (albedo[colour] - grey) * streams[0][colour][1].x));
+        let mut entering = [0, 1, 2].map(|colour| {
+            Vec4::X * (albedo[colour] * sunlit[colour] + (albedo[colour] - grey) * streams[0][colour][1].x)
+        });
         let mut links = [(Vec4::ZERO, Vec4::ZERO); LEVELS as usize];
         for (level, source) in sources.iter().enumerate() {
             let aspect = coupling * self.grid.levels[level].thickness / cascade.cell;
@@ -100,7 +104,8 @@ impl Solver<'_> {
             let lean = 1.5 * source.closure.z * travel * Vec3::new(coupling, 1.0, coupling);
             for colour in 0..3 {
                 let [up, down] = [(0, 1.0), (1, -1.0)].map(|(way, sign)| {
-                    let sideways = inflow(streams[level][colour][way], beside.map(|column| column[level][colour][way]), passed);
+                    let sideways =
+                        inflow(streams[level][colour][way], beside.map(|column| column[level][colour][way]), passed);
                     aspect * sideways + source.light[colour] * Vec4::new(1.0 + sign * lean.y, lean.x, lean.z, 0.0)
                 });
                 let up = (entering[colour] + up) / outflow;
@@ -126,7 +131,8 @@ impl Solver<'_> {
     /// The outermost columns keep their first guess, and are the boundary.
     fn sweep(&mut self) {
         for parity in 0..2 {
-            let due = |at: &UVec2| (at.x + at.y) % 2 == parity && at.min_element() > 0 && at.max_element() < COLUMNS - 1;
+            let due =
+                |at: &UVec2| (at.x + at.y) % 2 == parity && at.min_element() > 0 && at.max_element() < COLUMNS - 1;
             let relaxed: Vec<_> = columns().filter(due).map(|at| (at, Box::new(self.relax(at, 1.0)))).collect();
             relaxed.into_iter().for_each(|(at, column)| self.streams[(at.y * COLUMNS + at.x) as usize] = *column);
         }
@@ -137,14 +143,17 @@ impl LightVolume {
     pub fn new(sky: &Sky) -> Self {
         let grid = LightGrid::new(sky);
         let size = UVec3::new(COLUMNS, COLUMNS, LEVELS * CASCADES);
-        let cells = Texture::from_fn(size, |at| cell_depths(sky, &grid, at.z / LEVELS, at.with_z(at.z % LEVELS))).rounded();
+        let cells =
+            Texture::from_fn(size, |at| cell_depths(sky, &grid, at.z / LEVELS, at.with_z(at.z % LEVELS))).rounded();
         let mut volume = Self { grid, radiance: Texture::zeroed(size), flux: Texture::zeroed(size) };
         for cascade in (0..CASCADES).rev() {
             let mut solver = Solver {
                 sky,
                 grid: &grid,
                 cascade,
-                sources: columns().map(|at| column_of(at, |cell| cell_sources(sky, &grid, &cells, cascade, cell))).collect(),
+                sources: columns()
+                    .map(|at| column_of(at, |cell| cell_sources(sky, &grid, &cells, cascade, cell)))
+                    .collect(),
                 streams: columns().map(|at| column_of(at, |cell| volume.first_guess(cascade, cell))).collect(),
             };
             if cascade == CASCADES - 1 {
@@ -167,8 +176,13 @@ impl LightVolume {
     fn store(&mut self, solver: &Solver) {
         for (column, (streams, sources)) in (0..).zip(solver.streams.iter().zip(&solver.sources)) {
             for (level, (streams, source)) in (0..).zip(streams.iter().zip(sources)) {
-                let at = self.radiance.index(UVec3::new(column % COLUMNS, column / COLUMNS, solver.cascade * LEVELS + level));
-                let [up, down] = [0, 1].map(|way| (0..3).map(|colour| LUMA[colour] * streams[colour][way]).sum::<Vec4>());
+                let at = self.radiance.index(UVec3::new(
+                    column % COLUMNS,
+                    column / COLUMNS,
+                    solver.cascade * LEVELS + level,
+                ));
+                let [up, down] =
+                    [0, 1].map(|way| (0..3).map(|colour| LUMA[colour] * streams[colour][way]).sum::<Vec4>());
                 let mean = Vec3::from_array(streams.map(|[up, down]| 0.5 * (up.x + down.x))).max(Vec3::ZERO);
                 let flux = 0.75 * Vec3::new(up.y + down.y, up.x - down.x, up.z + down.z);
                 let weight = 1.0 + 10.0 * source.closure.w / (0.5 + source.closure.w);

@@ -64,7 +64,12 @@ impl Marcher<'_> {
         };
         let (direction, ground) = (track.direction, track.ground());
         let reach = ground.min(lighting.range);
-        let shader = self.volume.map(|volume| Shader { sky: self.sky, volume, direction, angle: angle_between(direction, lighting.to_key()) });
+        let shader = self.volume.map(|volume| Shader {
+            sky: self.sky,
+            volume,
+            direction,
+            angle: angle_between(direction, lighting.to_key()),
+        });
         let present = |t: f32| 1.0 - smoothstep(0.6 * lighting.range, lighting.range, t);
 
         let walk = Walker { medium, lens: &self.lens, track, growth: self.growth, dither: dither.xy() }.walk(reach);
@@ -83,8 +88,12 @@ impl Marcher<'_> {
             let depth = medium.sheet_at(cloud, point.xz(), self.lens.footprint_at(t) * slant.powf(0.75));
             let opacity = 1.0 - (-depth * cloud.thinning * slant).exp();
             let in_front = distances.cmplt(Vec4::splat(t));
-            let visible = past_sheets * present(t) * (1.0 - Vec4::select(in_front, own_weights, Vec4::ZERO).element_sum()).max(0.0);
-            let light = shader.as_ref().map_or(Vec3::ZERO, |shader| shader.sheet_light(cloud, point, depth * cloud.thinning, climb, dither.z));
+            let visible = past_sheets
+                * present(t)
+                * (1.0 - Vec4::select(in_front, own_weights, Vec4::ZERO).element_sum()).max(0.0);
+            let light = shader
+                .as_ref()
+                .map_or(Vec3::ZERO, |shader| shader.sheet_light(cloud, point, depth * cloud.thinning, climb, dither.z));
             sheets.add(light * visible, opacity * visible, t);
             past_sheets *= 1.0 - opacity * present(t);
             weights = Vec4::select(in_front, weights, weights * (1.0 - opacity * present(t)));
@@ -107,14 +116,19 @@ impl Marcher<'_> {
         // The air is a sphere even when the layers are flat, and its horizon is the one seen.
         let air_track = Track::new(track.origin, direction, true);
         let shade = |t, blend| shader.air_shade(track.point(t), blend);
-        let [before_volumes, before_sheets, whole] = haze(lighting, &self.sky.air, &air_track, stops, air_track.ground(), dither.z, shade);
+        let [before_volumes, before_sheets, whole] =
+            haze(lighting, &self.sky.air, &air_track, stops, air_track.ground(), dither.z, shade);
         let mut light = Vec3::ZERO;
         for (veil, haze) in [(volumes, before_volumes), (sheets, before_sheets)] {
             light += veil.light * haze.transmittance + veil.opacity * haze.light;
         }
         let meets_ground = ground < FAR && (lighting.air == 0.0 || air_track.ground() < FAR);
         if self.pass == Pass::Color {
-            let beyond = if meets_ground { shader.ground_light(track.point(ground).with_y(0.0), dither.z) } else { lighting.night_sky };
+            let beyond = if meets_ground {
+                shader.ground_light(track.point(ground).with_y(0.0), dither.z)
+            } else {
+                lighting.night_sky
+            };
             light += (1.0 - opacity).max(0.0) * (whole.light + whole.transmittance * beyond);
         }
         Seen { light: light.min(Vec3::splat(6e4)).extend(if meets_ground { 0.0 } else { transmittance }), cloud }

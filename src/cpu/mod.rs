@@ -16,7 +16,13 @@ use rayon::prelude::*;
 pub fn render(sky: &Sky, still: &Still, progress: Progress) -> Result<Picture> {
     let shot = Shot::new(sky, still)?;
     let volume = still.pass.is_light().then(|| light_volume::LightVolume::new(sky));
-    let marcher = march::Marcher { sky, volume: volume.as_ref(), lens: shot.lens, growth: still.quality.step_growth(), pass: still.pass };
+    let marcher = march::Marcher {
+        sky,
+        volume: volume.as_ref(),
+        lens: shot.lens,
+        growth: still.quality.step_growth(),
+        pass: still.pass,
+    };
     let side = shot.rays_per_side();
     let pixel = |pixel: UVec2| {
         Seen::mean((0..side * side).map(|sample| {

@@ -51,13 +51,18 @@ impl Shader<'_> {
             for tap in 1..=taps {
                 let t = reach.min(exit(cloud)) * (tap as f32 / taps as f32).powi(2);
                 let shape = medium.cloud_shape(cloud, point + to_light * t, sight);
-                depth += 0.5 * (before.extinction + shape.extinction) * cloud.thinning * (t - start) * mean_ramp(before.depth, shape.depth);
+                depth += 0.5
+                    * (before.extinction + shape.extinction)
+                    * cloud.thinning
+                    * (t - start)
+                    * mean_ramp(before.depth, shape.depth);
                 (start, before) = (t, shape);
             }
         }
         let end = point + to_light * reach;
         // Outside the cloud, look in the cell outside it, not half-way between that and the last one within.
-        let level = self.volume.grid.level_at(end.y) + if reach == leader_exit { 0.5_f32.copysign(to_light.y) } else { 0.0 };
+        let level =
+            self.volume.grid.level_at(end.y) + if reach == leader_exit { 0.5_f32.copysign(to_light.y) } else { 0.0 };
         depth + self.volume.light_at(end.xz(), level, blend).to_sun
     }
 
@@ -66,7 +71,9 @@ impl Shader<'_> {
         let (cloud, grid) = (&self.sky.medium.data.clouds[(clouds >> 16) as usize], &self.volume.grid);
         let reach = (0.06 * distance).clamp(2.5 * grid.finest_cell, 25.0 * grid.finest_cell);
         let to_sun = self.depth_to_light(point, clouds, reach, 3, footprint, blend);
-        let direct = self.sky.lighting.key_light(&self.sky.air, point) * (-to_sun).exp() * direct_phase(cloud, self.angle, to_sun + depth);
+        let direct = self.sky.lighting.key_light(&self.sky.air, point)
+            * (-to_sun).exp()
+            * direct_phase(cloud, self.angle, to_sun + depth);
 
         let diffuse = self.volume.light_at(point.xz(), grid.level_at(point.y), blend);
         let leaning = 1.0 - cloud.thin_anisotropy * diffuse.lean.dot(self.direction);
@@ -128,13 +135,16 @@ impl Shader<'_> {
         } else {
             self.stream(entry, grid.level_at(entry.y) + 0.5, -1.0, blend).w * 2.0
         };
-        let direct = lighting.key_light(&self.sky.air, point) * (-to_sun).exp() * lighting.to_key().dot(local_up(point)).max(0.0);
+        let direct = lighting.key_light(&self.sky.air, point)
+            * (-to_sun).exp()
+            * lighting.to_key().dot(local_up(point)).max(0.0);
         lighting.ground_albedo * (direct / PI + self.stream(point, 0.0, -1.0, blend).xyz())
     }
 
     pub fn air_shade(&self, point: Vec3, blend: f32) -> Shade {
         let (grid, volume) = (&self.volume.grid, self.volume);
-        let among = saturate((AMBIENT_REACH - point.y / grid.top.max(1.0)) / (AMBIENT_REACH - 1.0)) * saturate(grid.top / 100.0);
+        let among = saturate((AMBIENT_REACH - point.y / grid.top.max(1.0)) / (AMBIENT_REACH - 1.0))
+            * saturate(grid.top / 100.0);
         // Below the clouds the cells are tall, so shafts take their shade from the base.
         let entry = self.lifted(point, grid.bottom);
         let level = grid.level_at(point.y);

@@ -96,8 +96,15 @@ impl Walker<'_> {
             let sight = Sight::along(self.track.direction, self.track.climb(t), self.lens.footprint_at(t));
             let (shape, leader) = self.medium.deck_shape(deck.members, self.track.point(t), sight, true);
             if let Some((start, inside, extinction)) = before {
-                let (thinning, clouds) = (self.medium.data.clouds[leader].thinning, deck.members | (leader as u32) << 16);
-                walk.add(Vec2::new(start, t), Vec2::new(inside, shape.depth), 0.5 * (extinction + shape.extinction), thinning, clouds);
+                let (thinning, clouds) =
+                    (self.medium.data.clouds[leader].thinning, deck.members | (leader as u32) << 16);
+                walk.add(
+                    Vec2::new(start, t),
+                    Vec2::new(inside, shape.depth),
+                    0.5 * (extinction + shape.extinction),
+                    thinning,
+                    clouds,
+                );
             }
             if t >= span.y || walk.depth >= SPENT {
                 return;

@@ -8,15 +8,24 @@ use std::path::Path;
 use std::time::Duration;
 
 /// Writes a looping animated PNG or GIF, taking one frame at a time.
-pub fn write_animation(path: &Path, scene: &Scene, fps: f64, mut frames: impl ExactSizeIterator<Item = Result<Picture>>) -> Result<()> {
-    let delay = Duration::try_from_secs_f64(1.0 / fps).unwrap_or_default().clamp(Duration::from_millis(1), Duration::from_secs(60));
+pub fn write_animation(
+    path: &Path,
+    scene: &Scene,
+    fps: f64,
+    mut frames: impl ExactSizeIterator<Item = Result<Picture>>,
+) -> Result<()> {
+    let delay = Duration::try_from_secs_f64(1.0 / fps)
+        .unwrap_or_default()
+        .clamp(Duration::from_millis(1), Duration::from_secs(60));
     let count = frames.len() as u32;
     match Format::of(path)? {
         Format::Gif => write_whole(path, |out| {
             let mut encoder = GifEncoder::new_with_speed(out, 10);
             encoder.set_repeat(Repeat::Infinite)?;
             let delay = image::Delay::from_saturating_duration(delay);
-            frames.try_for_each(|frame| Ok(encoder.encode_frame(image::Frame::from_parts(frame?.to_rgba8(), 0, 0, delay))?))
+            frames.try_for_each(|frame| {
+                Ok(encoder.encode_frame(image::Frame::from_parts(frame?.to_rgba8(), 0, 0, delay))?)
+            })
         }),
         Format::Png => write_whole(path, |out| {
             let first = frames.next().ok_or("there are no frames")??;
@@ -29,6 +38,9 @@ pub fn write_animation(path: &Path, scene: &Scene, fps: f64, mut frames: impl Ex
             }
             Ok(writer.finish()?)
         }),
-        _ => Err(Error::Input(format!("{}: put #### in the name for numbered frames, or use png or gif for an animation", path.display()))),
+        _ => Err(Error::Input(format!(
+            "{}: put #### in the name for numbered frames, or use png or gif for an animation",
+            path.display()
+        ))),
     }
 }

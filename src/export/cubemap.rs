@@ -37,8 +37,18 @@ fn halved(level: &Texture<Vec4>) -> Texture<Vec4> {
 /// Khronos's basic data format descriptor for linear Rec.709 RGBA in half floats.
 fn descriptor(premultiplied: bool) -> Vec<u32> {
     let (model, primaries, transfer, signed_float) = (1, 1, 1, 0xC0);
-    let block = [92, 0, 2 | 88 << 16, model | primaries << 8 | transfer << 16 | u32::from(premultiplied) << 24, 0, TEXEL_BYTES as u32, 0];
-    let sample = |(index, channel): (u32, u32)| [(16 * index) | 15 << 16 | (channel | signed_float) << 24, 0, (-1.0_f32).to_bits(), 1.0_f32.to_bits()];
+    let block = [
+        92,
+        0,
+        2 | 88 << 16,
+        model | primaries << 8 | transfer << 16 | u32::from(premultiplied) << 24,
+        0,
+        TEXEL_BYTES as u32,
+        0,
+    ];
+    let sample = |(index, channel): (u32, u32)| {
+        [(16 * index) | 15 << 16 | (channel | signed_float) << 24, 0, (-1.0_f32).to_bits(), 1.0_f32.to_bits()]
+    };
     block.into_iter().chain((0..).zip([0, 1, 2, 15]).flat_map(sample)).collect()
 }
 
@@ -46,16 +56,37 @@ pub fn ktx2(out: &mut Out, picture: &Picture, scale: f32) -> Encoded {
     let side = picture.size.y;
     let largest = Texture::from_fn(UVec3::new(side, side, 6), |at| {
         let index = (at.y * picture.size.x + at.z * side + at.x) as usize;
-        (picture.pixels[index] * scale).extend(picture.alpha.get(index).copied().unwrap_or(1.0)).min(Vec4::splat(65_504.0))
+        (picture.pixels[index] * scale)
+            .extend(picture.alpha.get(index).copied().unwrap_or(1.0))
+            .min(Vec4::splat(65_504.0))
     });
-    let levels: Vec<_> = std::iter::successors(Some(largest), |level| (level.size.x > 1).then(|| halved(level))).collect();
+    let levels: Vec<_> =
+        std::iter::successors(Some(largest), |level| (level.size.x > 1).then(|| halved(level))).collect();
     let descriptor = descriptor(!picture.alpha.is_empty());
     let (descriptor_start, descriptor_bytes) = (80 + 24 * levels.len() as u32, 4 * descriptor.len() as u32);
     let descriptor_end = u64::from(descriptor_start + descriptor_bytes);
     let data_start = descriptor_end.next_multiple_of(TEXEL_BYTES);
 
     out.write_all(IDENTIFIER)?;
-    let header = [VK_FORMAT_R16G16B16A16_SFLOAT, 2, side, side, 0, 0, 6, levels.len() as u32, 0, descriptor_start, descriptor_bytes, 0, 0, 0, 0, 0, 0];
+    let header = [
+        VK_FORMAT_R16G16B16A16_SFLOAT,
+        2,
+        side,
+        side,
+        0,
+        0,
+        6,
+        levels.len() as u32,
+        0,
+        descriptor_start,
+        descriptor_bytes,
+        0,
+        0,
+        0,
+        0,
+        0,
+        0,
+    ];
     header.iter().try_for_each(|word| out.write_all(&word.to_le_bytes()))?;
     // The index lists the largest level first, but the file stores the smallest first.
     let bytes = |level: &Texture<Vec4>| TEXEL_BYTES * level.texels.len() as u64;

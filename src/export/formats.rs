@@ -2,7 +2,9 @@
 
 use super::whole::{Encoded, Out};
 use crate::Picture;
-use exr::prelude::{AttributeValue, Encoding, Image, Layer, LayerAttributes, MetaData, SpecificChannels, Text, Vec2, WritableImage};
+use exr::prelude::{
+    AttributeValue, Encoding, Image, Layer, LayerAttributes, MetaData, SpecificChannels, Text, Vec2, WritableImage,
+};
 use std::io::{BufReader, Write};
 use std::path::Path;
 
@@ -23,7 +25,13 @@ pub fn png_encoder<W: Write>(out: W, picture: &Picture, scene: &str) -> Encoded<
 pub fn bands(picture: &Picture) -> impl Iterator<Item = Vec<u8>> {
     const BAND: usize = 1 << 20;
     let (count, channels) = (picture.pixels.len(), if picture.alpha.is_empty() { 3 } else { 4 });
-    let band = move |start: usize| picture.displayed(start..count.min(start + BAND)).into_iter().flat_map(|pixel| pixel.into_iter().take(channels)).collect();
+    let band = move |start: usize| {
+        picture
+            .displayed(start..count.min(start + BAND))
+            .into_iter()
+            .flat_map(|pixel| pixel.into_iter().take(channels))
+            .collect()
+    };
     (0..count).step_by(BAND).map(band)
 }
 
@@ -50,7 +58,8 @@ pub fn hdr(out: &mut Out, picture: &Picture, scale: f32) -> Encoded {
         let mut bytes = Vec::new();
         image::codecs::hdr::HdrEncoder::new(&mut bytes).encode(&pixels, width, band.len() / width)?;
         let last_line = format!("+X {width}\n");
-        let header = bytes.windows(last_line.len()).position(|window| window == last_line.as_bytes()).ok_or("no header")?;
+        let header =
+            bytes.windows(last_line.len()).position(|window| window == last_line.as_bytes()).ok_or("no header")?;
         out.write_all(&bytes[header + last_line.len()..])?;
     }
     Ok(())
@@ -58,22 +67,35 @@ pub fn hdr(out: &mut Out, picture: &Picture, scale: f32) -> Encoded {
 
 pub fn exr(out: &mut Out, picture: &Picture, scale: f32, scene: &str) -> Encoded {
     let size = (picture.size.x as usize, picture.size.y as usize);
-    let mut attributes = LayerAttributes { white_luminance: picture.pass.is_light().then_some(1.0 / scale), ..Default::default() };
+    let mut attributes =
+        LayerAttributes { white_luminance: picture.pass.is_light().then_some(1.0 / scale), ..Default::default() };
     attributes.other.insert(Text::from(SCENE_KEY), AttributeValue::Text(Text::from_slice_unchecked(scene.as_bytes())));
     let colour = |at: Vec2<usize>| picture.pixels[at.y() * size.0 + at.x()] * scale;
     if picture.alpha.is_empty() {
         let channels = SpecificChannels::rgb(|at| <(f32, f32, f32)>::from(colour(at)));
-        Image::from_layer(Layer::new(size, attributes, Encoding::SMALL_LOSSLESS, channels)).write().to_unbuffered(out)?;
+        Image::from_layer(Layer::new(size, attributes, Encoding::SMALL_LOSSLESS, channels))
+            .write()
+            .to_unbuffered(out)?;
     } else {
-        let channels = SpecificChannels::rgba(|at: Vec2<usize>| <(f32, f32, f32, f32)>::from(colour(at).extend(picture.alpha[at.y() * size.0 + at.x()])));
-        Image::from_layer(Layer::new(size, attributes, Encoding::SMALL_LOSSLESS, channels)).write().to_unbuffered(out)?;
+        let channels = SpecificChannels::rgba(|at: Vec2<usize>| {
+            <(f32, f32, f32, f32)>::from(colour(at).extend(picture.alpha[at.y() * size.0 + at.x()]))
+        });
+        Image::from_layer(Layer::new(size, attributes, Encoding::SMALL_LOSSLESS, channels))
+            .write()
+            .to_unbuffered(out)?;
     }
     Ok(())
 }
 
 pub fn scene_in_png(path: &Path) -> Encoded<Option<String>> {
     let reader = png::Decoder::new(BufReader::new(std::fs::File::open(path)?)).read_info()?;
-    Ok(reader.info().utf8_text.iter().find(|chunk| chunk.keyword == SCENE_KEY).map(|chunk| chunk.get_text()).transpose()?)
+    Ok(reader
+        .info()
+        .utf8_text
+        .iter()
+        .find(|chunk| chunk.keyword == SCENE_KEY)
+        .map(|chunk| chunk.get_text())
+        .transpose()?)
 }
 
 pub fn scene_in_exr(path: &Path) -> Encoded<Option<String>> {

@@ -59,12 +59,17 @@ impl Destination {
     pub fn new(path: impl Into<PathBuf>, scene: &Scene, still: &Still, absolute: bool) -> Result<Self> {
         let path = path.into();
         let format = Format::of(&path)?;
-        let (cubemap, faces) = (scene.camera.projection == Projection::Cubemap, path.to_string_lossy().contains(FACE_MARK));
+        let (cubemap, faces) =
+            (scene.camera.projection == Projection::Cubemap, path.to_string_lossy().contains(FACE_MARK));
         let problem = match format {
             Format::Ktx2 if faces => Some("a KTX2 file holds all six faces"),
             _ if (format == Format::Ktx2 || faces) && !cubemap => Some("this needs camera.projection = \"cubemap\""),
-            Format::Png | Format::Jpeg | Format::Gif | Format::Ktx2 if absolute => Some("absolute luminance needs exr or hdr"),
-            Format::Jpeg | Format::Hdr | Format::Gif if still.pass == Pass::Clouds => Some("the clouds pass needs alpha: png, exr or ktx2"),
+            Format::Png | Format::Jpeg | Format::Gif | Format::Ktx2 if absolute => {
+                Some("absolute luminance needs exr or hdr")
+            }
+            Format::Jpeg | Format::Hdr | Format::Gif if still.pass == Pass::Clouds => {
+                Some("the clouds pass needs alpha: png, exr or ktx2")
+            }
             Format::Ktx2 if still.pass == Pass::Depth => Some("half floats cannot hold the depth pass"),
             _ => None,
         };
@@ -99,7 +104,9 @@ impl Destination {
                 Format::Jpeg => formats::jpeg(out, picture),
                 Format::Hdr => formats::hdr(out, picture, scale),
                 Format::Ktx2 => cubemap::ktx2(out, picture, scale),
-                Format::Gif => Ok(image::codecs::gif::GifEncoder::new(out).encode_frame(image::Frame::new(picture.to_rgba8()))?),
+                Format::Gif => {
+                    Ok(image::codecs::gif::GifEncoder::new(out).encode_frame(image::Frame::new(picture.to_rgba8()))?)
+                }
             })
         };
         match &self.files()[..] {

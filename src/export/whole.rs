@@ -20,7 +20,9 @@ fn scratch_beside(path: &Path) -> std::io::Result<NamedTempFile> {
 
 /// Refuses a path that could not be written, without touching what is there.
 pub fn check_writable(path: &Path) -> Result<()> {
-    scratch_beside(path).map(drop).map_err(|problem| Error::Input(format!("cannot write {}: {problem}", path.display())))
+    scratch_beside(path)
+        .map(drop)
+        .map_err(|problem| Error::Input(format!("cannot write {}: {problem}", path.display())))
 }
 
 /// Replaces a file by what `fill` writes, or leaves it as it was.

@@ -21,7 +21,10 @@ fn headless() -> wgpu::Instance {
 
 /// Every adapter that wgpu's environment variables allow.
 pub fn adapters() -> Vec<wgpu::AdapterInfo> {
-    pollster::block_on(headless().enumerate_adapters(wgpu::Backends::all())).iter().map(wgpu::Adapter::get_info).collect()
+    pollster::block_on(headless().enumerate_adapters(wgpu::Backends::all()))
+        .iter()
+        .map(wgpu::Adapter::get_info)
+        .collect()
 }
 
 impl Gpu {
@@ -43,7 +46,9 @@ impl Gpu {
             }))
             .ok(),
         };
-        let can_compute = |adapter: &wgpu::Adapter| adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS);
+        let can_compute = |adapter: &wgpu::Adapter| {
+            adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
+        };
         let adapter = adapter.filter(can_compute).ok_or(Error::NoAdapter)?;
         let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
             required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
@@ -55,8 +60,8 @@ impl Gpu {
 
         let failure = Arc::new(Mutex::new(None));
         let record = |failure: &Mutex<Option<String>>, text| {
-failure.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(text);
-};
+            failure.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(text);
+        };
         let (on_error, on_loss) = (failure.clone(), failure.clone());
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| record(&on_error, error.to_string())));
         device.set_device_lost_callback(move |_, message| record(&on_loss, format!("it was lost: {message}")));
@@ -65,12 +70,17 @@ failure.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(text);
 
     /// The first error that the device has met, if any. A device that has failed stays failed.
     pub fn check(&self) -> Result<()> {
-        self.failure.lock().unwrap_or_else(PoisonError::into_inner).clone().map_or(Ok(()), |text| Err(Error::Device(text)))
+        self.failure
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone()
+            .map_or(Ok(()), |text| Err(Error::Device(text)))
     }
 
     /// Records commands, submits them, and waits for them to finish.
-    pub fn run(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> Result<()> {
-        run(&self.device, &self.queue, record).and(self.check())
+    pub fn run(&self, record: impl FnOnce(&mut wgpu::CommandEncoder) -> Result<()>) -> Result<()> {
+        let mut recorded = Ok(());
+        run(&self.device, &self.queue, |encoder| recorded = record(encoder)).and(recorded).and(self.check())
     }
 
     /// A texture to draw to with no window, which can be read back.
@@ -84,7 +94,11 @@ failure.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(text);
         let row = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row), ..Default::default() };
         let padded: Vec<u8> = read_back(&self.device, &self.queue, u64::from(row * height), |encoder, buffer| {
-            encoder.copy_texture_to_buffer(texture.as_image_copy(), wgpu::TexelCopyBufferInfo { buffer, layout }, texture.size());
+            encoder.copy_texture_to_buffer(
+                texture.as_image_copy(),
+                wgpu::TexelCopyBufferInfo { buffer, layout },
+                texture.size(),
+            );
         })?;
         self.check()?;
         let bytes = padded.chunks(row as usize).flat_map(|row| &row[..4 * width as usize]).copied().collect();

@@ -29,6 +29,8 @@ pub struct LightPasses {
     jobs: Vec<Bound>,
     /// The finished volume, as the march reads it.
     pub volume: Bound,
+    pub radiance: Image,
+    pub flux: Image,
 }
 
 impl LightPasses {
@@ -47,22 +49,38 @@ impl LightPasses {
         let jobs: Vec<_> = (0..4 * CASCADES).map(job).collect();
         let passes: [(String, &[Slot]); 4] = [
             (shaders::light_cells(), &[Write(&cells)]),
-            (shaders::light_sources(), &[Read(&cells), Read(&radiance), Read(&flux), Write(&light), Write(&faces), Write(&closure), Storage(&streams)]),
+            (
+                shaders::light_sources(),
+                &[
+                    Read(&cells),
+                    Read(&radiance),
+                    Read(&flux),
+                    Write(&light),
+                    Write(&faces),
+                    Write(&closure),
+                    Storage(&streams),
+                ],
+            ),
             (shaders::light_relax(), &[Read(&light), Read(&faces), Read(&closure), Storage(&streams)]),
-            (shaders::light_store(), &[Read(&light), Storage(&streams), Write(&radiance), Write(&flux), Read(&closure)]),
+            (
+                shaders::light_store(),
+                &[Read(&light), Storage(&streams), Write(&radiance), Write(&flux), Read(&closure)],
+            ),
         ];
         let passes = passes.into_par_iter().map(|(source, slots)| {
             let bound = bind(device, slots);
             (compute_pipeline(device, source, &[sky, &bound, &jobs[0]]), bound)
         });
-        Self { passes: passes.collect(), jobs, volume: bind(device, &[Read(&radiance), Read(&flux)]) }
+        Self { passes: passes.collect(), jobs, volume: bind(device, &[Read(&radiance), Read(&flux)]), radiance, flux }
     }
 
     pub fn record(&self, recorder: &mut Recorder, sky: &Bound, step: Step) {
         let (name, pass, job, size) = match step.stage {
             Stage::Cells => ("light cells", 0, 0, CELLS),
             Stage::Sources => ("light sources", 1, 0, CELLS),
-            Stage::Relax { parity, coupled } => ("light relax", 2, parity + 2 * usize::from(coupled), UVec3::new(COLUMNS / 2, COLUMNS, 1)),
+            Stage::Relax { parity, coupled } => {
+                ("light relax", 2, parity + 2 * usize::from(coupled), UVec3::new(COLUMNS / 2, COLUMNS, 1))
+            }
             Stage::Store => ("light store", 3, 0, CELLS),
         };
         let (pipeline, bound) = &self.passes[pass];

@@ -88,7 +88,8 @@ impl LightSchedule {
         let before = std::mem::replace(&mut self.wanted, LightGrid::new(sky));
         self.camera = drifted_camera(sky);
         let members = |grid: &LightGrid| grid.levels.map(|level| level.members != 0);
-        let moved_levels = members(&before).iter().zip(members(&self.wanted)).filter(|(then, now)| *then != now).count();
+        let moved_levels =
+            members(&before).iter().zip(members(&self.wanted)).filter(|(then, now)| *then != now).count();
         let (corner, cell) = self.wanted_place(0);
         let lag = corner.distance(self.drawn[0].0) / f64::from(cell);
         let turned = sky.lighting.to_key().distance(earlier.lighting.to_key());

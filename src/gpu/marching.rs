@@ -3,6 +3,7 @@
 use super::resources::{Bound, Image, Slot, bind, uniform};
 use crate::layout::shared_struct;
 use crate::lens::Lens;
+use crate::{Pass, Quality};
 use glam::{UVec2, Vec2};
 
 shared_struct! {
@@ -26,18 +27,31 @@ shared_struct! {
     }
 }
 
+impl Rays {
+    /// One ray for each pixel from the image's corner.
+    pub fn new(lens: Lens, count: UVec2, quality: Quality, pass: Pass) -> Self {
+        let (growth, daring) = (quality.step_growth(), quality.daring());
+        Self { lens, count, spacing: 1.0, growth, daring, per_side: 1, shows: pass as u32, ..Self::default() }
+    }
+}
+
 pub struct RayImages {
     pub rays: wgpu::Buffer,
     /// The two halves of `Seen`.
     pub light: Image,
     pub cloud: Image,
+    /// For a host's geometry: the clouds alone, and their opacity over the kilometres to each stratum.
+    pub front: Image,
+    pub strata: Image,
     pub bound: Bound,
 }
 
 impl RayImages {
     pub fn new(device: &wgpu::Device, size: UVec2) -> Self {
-        let (rays, light, cloud) = (uniform::<Rays>(device), Image::computed(device, size), Image::computed(device, size));
-        let bound = bind(device, &[Slot::Uniform(&rays), Slot::Write(&light), Slot::Write(&cloud)]);
-        Self { rays, light, cloud, bound }
+        let (rays, [light, cloud, front, strata]) =
+            (uniform::<Rays>(device), [(); 4].map(|()| Image::computed(device, size)));
+        let bound =
+            bind(device, &[&[Slot::Uniform(&rays)], &[&light, &cloud, &front, &strata].map(Slot::Write)[..]].concat());
+        Self { rays, light, cloud, front, strata, bound }
     }
 }

@@ -1,6 +1,9 @@
 //! The real-time renderer: WGSL passes on a borrowed device.
 
 mod context;
+mod history;
+mod host_lighting;
+mod host_view;
 mod light;
 mod light_schedule;
 mod marching;
@@ -10,12 +13,17 @@ mod resources;
 mod shaders;
 mod sky_tables;
 mod still;
+#[cfg(test)]
+mod tests;
 mod viewport;
 
 pub use context::{Gpu, adapters};
+pub use host_lighting::HostLighting;
+pub use host_view::HostCamera;
 pub use viewport::{Output, Viewport, ViewportSettings};
 
 use crate::{Error, Result, Scene, Sky};
+use glam::DVec3;
 use light::LightPasses;
 use light_schedule::{LightSchedule, Step};
 use marching::RayImages;
@@ -35,6 +43,8 @@ pub struct Renderer {
     schedule: LightSchedule,
     march: wgpu::ComputePipeline,
     timer: Option<Timer>,
+    host_origin: DVec3,
+    host_exposure: Option<f32>,
     /// Counts every change to the sky or its light, and the sudden ones.
     changes: u64,
     jumps: u64,
@@ -55,9 +65,23 @@ impl Renderer {
         let tables = SkyTables::new(device, queue, &sky);
         let light = LightPasses::new(device, queue, &tables.bound);
         let any_rays = RayImages::new(device, glam::UVec2::ONE);
-        let march = resources::compute_pipeline(device, shaders::march(), &[&tables.bound, &light.volume, &any_rays.bound]);
+        let march =
+            resources::compute_pipeline(device, shaders::march(), &[&tables.bound, &light.volume, &any_rays.bound]);
         let (device, queue, schedule) = (device.clone(), queue.clone(), LightSchedule::new(&sky));
-        Ok(Self { device, queue, sky, tables, light, schedule, march, timer: None, changes: 0, jumps: 0 })
+        Ok(Self {
+            device,
+            queue,
+            sky,
+            tables,
+            light,
+            schedule,
+            march,
+            timer: None,
+            host_origin: DVec3::ZERO,
+            host_exposure: None,
+            changes: 0,
+            jumps: 0,
+        })
     }
 
     /// The sky being drawn.
@@ -82,6 +106,21 @@ impl Renderer {
         self.tables.update(&self.device, &self.queue, &sky, Some(&self.sky));
         self.schedule.sky_changed(&sky, &self.sky, jumped);
         (self.sky, self.changes, self.jumps) = (sky, self.changes + 1, self.jumps + u64::from(jumped));
+    }
+
+    /// Says where the origin of a host's world is in the scene. It can shift at any time with no visible change.
+    pub fn set_host_origin(&mut self, origin: DVec3) {
+        self.host_origin = origin;
+    }
+
+    /// Sets what viewports multiply cd/m² by. `None`, or anything but a positive number, is the scene's own exposure.
+    pub fn set_exposure(&mut self, exposure: Option<f32>) {
+        self.host_exposure = exposure.filter(|exposure| exposure.is_finite() && *exposure > 0.0);
+    }
+
+    /// What viewports multiply cd/m² by.
+    pub fn exposure(&self) -> f32 {
+        self.host_exposure.unwrap_or(self.sky.exposure())
     }
 
     /// Records this frame's share of the work on the light volume, which all views use.

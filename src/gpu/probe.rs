@@ -46,7 +46,8 @@ impl Gpu {
         let sky = sky.centred_on(ray.origin)?;
         let tables = SkyTables::new(device, queue, &sky);
         let question = uniform::<Question>(device);
-        let answer = buffer(device, size_of::<Answer>() as u64, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC);
+        let answer =
+            buffer(device, size_of::<Answer>() as u64, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC);
         let bound = bind(device, &[Slot::Uniform(&question), Slot::Storage(&answer)]);
         let pipeline = compute_pipeline(device, shaders::probe(), &[&tables.bound, &bound]);
         let ask = |asked: Question| -> Result<Answer> {

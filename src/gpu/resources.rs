@@ -5,7 +5,12 @@ use glam::{UVec2, UVec3};
 use wgpu::{BufferUsages, Device, TextureFormat, TextureUsages, TextureViewDimension};
 
 pub fn buffer(device: &Device, size: u64, usage: BufferUsages) -> wgpu::Buffer {
-    device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage: usage | BufferUsages::COPY_DST, mapped_at_creation: false })
+    device.create_buffer(&wgpu::BufferDescriptor {
+        label: None,
+        size,
+        usage: usage | BufferUsages::COPY_DST,
+        mapped_at_creation: false,
+    })
 }
 
 pub fn uniform<T>(device: &Device) -> wgpu::Buffer {
@@ -31,7 +36,13 @@ pub struct Image {
 }
 
 impl Image {
-    pub fn new(device: &Device, size: UVec3, dimension: TextureViewDimension, format: TextureFormat, usage: TextureUsages) -> Self {
+    pub fn new(
+        device: &Device,
+        size: UVec3,
+        dimension: TextureViewDimension,
+        format: TextureFormat,
+        usage: TextureUsages,
+    ) -> Self {
         let texture = device.create_texture(&wgpu::TextureDescriptor {
             label: None,
             size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: size.z },
@@ -42,12 +53,22 @@ impl Image {
             usage: usage | TextureUsages::TEXTURE_BINDING,
             view_formats: &[],
         });
-        Self { view: texture.create_view(&wgpu::TextureViewDescriptor { dimension: Some(dimension), ..Default::default() }), dimension }
+        Self {
+            view: texture
+                .create_view(&wgpu::TextureViewDescriptor { dimension: Some(dimension), ..Default::default() }),
+            dimension,
+        }
     }
 
     /// Half-float RGBA that a compute pass writes.
     pub fn computed(device: &Device, size: UVec2) -> Self {
-        Self::new(device, size.extend(1), TextureViewDimension::D2, TextureFormat::Rgba16Float, TextureUsages::STORAGE_BINDING)
+        Self::new(
+            device,
+            size.extend(1),
+            TextureViewDimension::D2,
+            TextureFormat::Rgba16Float,
+            TextureUsages::STORAGE_BINDING | TextureUsages::COPY_SRC,
+        )
     }
 
     pub fn computed_3d(device: &Device, size: UVec3) -> Self {
@@ -56,11 +77,22 @@ impl Image {
 
     /// One that a render pass writes, and that can be read back.
     pub fn drawn(device: &Device, size: UVec2, format: TextureFormat) -> Self {
-        Self::new(device, size.extend(1), TextureViewDimension::D2, format, TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC)
+        Self::new(
+            device,
+            size.extend(1),
+            TextureViewDimension::D2,
+            format,
+            TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC,
+        )
     }
 
     /// A copy of a table on the host, in half floats.
-    pub fn uploaded<T: Texel>(device: &Device, queue: &wgpu::Queue, table: &Texture<T>, dimension: TextureViewDimension) -> Self {
+    pub fn uploaded<T: Texel>(
+        device: &Device,
+        queue: &wgpu::Queue,
+        table: &Texture<T>,
+        dimension: TextureViewDimension,
+    ) -> Self {
         let format = match size_of::<T>() {
             4 => TextureFormat::R16Float,
             8 => TextureFormat::Rg16Float,
@@ -74,7 +106,8 @@ impl Image {
     pub fn upload<T: Texel>(&self, queue: &wgpu::Queue, table: &Texture<T>) {
         let texture = self.view.texture();
         let row = table.size.x * size_of::<T>() as u32 / 2;
-        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row), rows_per_image: Some(table.size.y) };
+        let layout =
+            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row), rows_per_image: Some(table.size.y) };
         queue.write_texture(texture.as_image_copy(), bytemuck::cast_slice(&table.halves()), layout, texture.size());
     }
 }
@@ -101,16 +134,28 @@ impl<'a> Slot<'a> {
     fn describe(self) -> (wgpu::BindingType, wgpu::BindingResource<'a>) {
         use wgpu::{BindingResource as Resource, BindingType as Type, TextureSampleType};
         let buffer = |ty| Type::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
-        let texture = |filterable, view_dimension| Type::Texture { sample_type: TextureSampleType::Float { filterable }, view_dimension, multisampled: false };
+        let texture = |filterable, view_dimension| Type::Texture {
+            sample_type: TextureSampleType::Float { filterable },
+            view_dimension,
+            multisampled: false,
+        };
         match self {
             Self::Uniform(data) => (buffer(wgpu::BufferBindingType::Uniform), data.as_entire_binding()),
-            Self::Storage(data) => (buffer(wgpu::BufferBindingType::Storage { read_only: false }), data.as_entire_binding()),
-            Self::Input(data) => (buffer(wgpu::BufferBindingType::Storage { read_only: true }), data.as_entire_binding()),
+            Self::Storage(data) => {
+                (buffer(wgpu::BufferBindingType::Storage { read_only: false }), data.as_entire_binding())
+            }
+            Self::Input(data) => {
+                (buffer(wgpu::BufferBindingType::Storage { read_only: true }), data.as_entire_binding())
+            }
             Self::Sampler(sampler) => (Type::Sampler(wgpu::SamplerBindingType::Filtering), Resource::Sampler(sampler)),
             Self::Read(image) => (texture(true, image.dimension), Resource::TextureView(&image.view)),
             Self::Depth(view) => (texture(false, TextureViewDimension::D2), Resource::TextureView(view)),
             Self::Write(Image { view, dimension }) => (
-                Type::StorageTexture { access: wgpu::StorageTextureAccess::WriteOnly, format: view.texture().format(), view_dimension: *dimension },
+                Type::StorageTexture {
+                    access: wgpu::StorageTextureAccess::WriteOnly,
+                    format: view.texture().format(),
+                    view_dimension: *dimension,
+                },
                 Resource::TextureView(view),
             ),
         }
@@ -123,19 +168,33 @@ pub fn bind(device: &Device, slots: &[Slot]) -> Bound {
         .map(|(slot, binding)| {
             let (ty, resource) = slot.describe();
             let writes = matches!(slot, Slot::Storage(_) | Slot::Write(_));
-            let visibility = wgpu::ShaderStages::COMPUTE | if writes { wgpu::ShaderStages::NONE } else { wgpu::ShaderStages::FRAGMENT };
-            (wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None }, wgpu::BindGroupEntry { binding, resource })
+            let visibility = wgpu::ShaderStages::COMPUTE
+                | if writes { wgpu::ShaderStages::NONE } else { wgpu::ShaderStages::FRAGMENT };
+            (
+                wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None },
+                wgpu::BindGroupEntry { binding, resource },
+            )
         })
         .unzip();
     let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &layouts });
-    Bound { group: device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &layout, entries: &entries }), layout }
+    Bound {
+        group: device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &layout, entries: &entries }),
+        layout,
+    }
 }
 
 fn compile(device: &Device, source: String, groups: &[&Bound]) -> (wgpu::ShaderModule, wgpu::PipelineLayout) {
     let layouts: Vec<_> = groups.iter().map(|bound| Some(&bound.layout)).collect();
     (
-        device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(source.into()) }),
-        device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts: &layouts, immediate_size: 0 }),
+        device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: None,
+            source: wgpu::ShaderSource::Wgsl(source.into()),
+        }),
+        device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: None,
+            bind_group_layouts: &layouts,
+            immediate_size: 0,
+        }),
     )
 }
 
@@ -165,8 +224,18 @@ pub fn screen_pipeline(
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: None,
         layout: Some(&layout),
-        vertex: wgpu::VertexState { module: &module, entry_point: Some("cover_screen"), compilation_options: options(), buffers: &[] },
-        fragment: Some(wgpu::FragmentState { module: &module, entry_point: Some(entry), compilation_options: options(), targets }),
+        vertex: wgpu::VertexState {
+            module: &module,
+            entry_point: Some("cover_screen"),
+            compilation_options: options(),
+            buffers: &[],
+        },
+        fragment: Some(wgpu::FragmentState {
+            module: &module,
+            entry_point: Some(entry),
+            compilation_options: options(),
+            targets,
+        }),
         primitive: Default::default(),
         depth_stencil: None,
         multisample: Default::default(),

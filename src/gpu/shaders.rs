@@ -1,10 +1,11 @@
 //! Puts each pass's WGSL together: the constants and structs that Rust declares, then the files that it needs.
 
+use super::history::Frame;
+use super::host_lighting::HostLight;
+use super::host_view::{HAZE_DOUBLINGS, HAZE_GRID, HAZE_NEAR};
 use super::light::LightJob;
 use super::marching::Rays;
 use super::probe::{Answer, Question};
-use super::viewport::Frame;
-use crate::probe::PROBE_GROWTH;
 use crate::cpu::{light_cells::OPAQUE, light_volume::SHADOW_SCALE, march::HAZE_DISTANCE, shade::*, walk::*};
 use crate::geometry::{ON_EDGE, PARALLEL};
 use crate::layout::{Layout, Literal};
@@ -13,6 +14,7 @@ use crate::light_grid::*;
 use crate::maths::LUMA;
 use crate::medium::{Deck, MAX_CLOUDS, MediumData, billows::BILLOW_MEAN, cloud::*, patterns::*, sheet::OCTAVE_GAIN};
 use crate::optics::{air::*, discs::*, haze::HAZE_STEPS, lights::*, phase::*, tone::DAYLIGHT_BALANCE};
+use crate::probe::PROBE_GROWTH;
 use crate::scene::MAX_VERTICES;
 use crate::settings::Pass;
 use crate::track::{EARTH_RADIUS, FAR};
@@ -35,32 +37,60 @@ static DECLARATIONS: LazyLock<String> = LazyLock::new(|| {
         CLIMATE_RATIO CLIMATE_WARP PHASE_AEROSOL PHASE_RAYLEIGH PHASE_ANALYTIC PHASE_SIZE
         AIR_TOP RAYLEIGH RAYLEIGH_HEIGHT AEROSOL AEROSOL_HEIGHT AEROSOL_ALBEDO OZONE DISC_RADIUS DEPTH_SIZE GLOW_SIZE
         HAZE_STEPS HAZE_DISTANCE STAR_CELLS COLUMNS LEVELS CASCADES CASCADE_RATIO CASCADE_REACH SHEET_THICKNESS
-        OPAQUE STRATA MARKS MARK_SWAY STRATUM_WIDTHS SPENT SHEET_ROUGHNESS RELIEF AMBIENT_REACH SHADOW_SCALE DAYLIGHT_BALANCE PROBE_GROWTH
+        OPAQUE STRATA MARKS MARK_SWAY STRATUM_WIDTHS SPENT SHEET_ROUGHNESS RELIEF HAZE_DOUBLINGS HAZE_GRID HAZE_NEAR AMBIENT_REACH SHADOW_SCALE DAYLIGHT_BALANCE PROBE_GROWTH
     );
     let structs = [
-        Cloud::layout, Deck::layout, MediumData::layout, Light::layout, Lighting::layout, Discs::layout, Lens::layout,
-        Level::layout, Cascade::layout, LightGrid::layout, LightJob::layout, Rays::layout, Frame::layout, Question::layout, Answer::layout,
+        Cloud::layout,
+        Deck::layout,
+        MediumData::layout,
+        Light::layout,
+        Lighting::layout,
+        Discs::layout,
+        Lens::layout,
+        Level::layout,
+        Cascade::layout,
+        LightGrid::layout,
+        LightJob::layout,
+        Rays::layout,
+        Frame::layout,
+        HostLight::layout,
+        Question::layout,
+        Answer::layout,
     ];
     constants + &structs.map(|layout: fn() -> Layout| layout().declaration()).concat()
 });
 
 macro_rules! files {
-    ($($name:ident)*) => { &[$(std::fs::read_to_string(concat!("/work/main/shaders/", stringify!($name), ".wgsl")).unwrap()),*].concat() }; //HACK
+    ($($name:ident)*) => { concat!($(include_str!(concat!("../../shaders/", stringify!($name), ".wgsl"))),*) };
 }
 
 /// Functions that read no bindings.
-static PURE: LazyLock<String> = LazyLock::new(|| files!(maths geometry track lens tone discs).clone());
+const PURE: &str = files!(maths geometry track lens tone discs);
 /// The sky's bindings, and the functions that read only those.
-static SKY: LazyLock<String> = LazyLock::new(|| files!(sky shape sheet phase air light_grid).clone());
+const SKY: &str = files!(sky shape sheet phase air light_grid);
 
 /// A shader that uses only the functions that read no bindings.
 pub fn pure(source: &str) -> String {
-    [&DECLARATIONS, PURE.as_str(), source].concat()
+    [&DECLARATIONS, PURE, source].concat()
 }
 
 /// A shader that has the sky as bind group 0.
 pub fn with_sky(source: &str) -> String {
-    [&DECLARATIONS, PURE.as_str(), SKY.as_str(), source].concat()
+    [&DECLARATIONS, PURE, SKY, source].concat()
+}
+
+/// The functions for a host's shaders. WGSL has no modules, so each name declared in them gets a prefix.
+pub fn for_host(group: u32) -> String {
+    let source = format!("const HOST_GROUP = {group};\n{}{}", *DECLARATIONS, files!(light_grid light_lookup host));
+    let is_break = |letter: char| !letter.is_ascii_alphanumeric() && letter != '_';
+    let declared: Vec<&str> = (source.lines())
+        .filter(|line| ["const ", "struct ", "fn ", "@group"].iter().any(|start| line.starts_with(start)))
+        .filter_map(|line| line.split_whitespace().filter(|word| !word.starts_with('@')).nth(1)?.split(is_break).next())
+        .collect();
+    let prefixed = |piece: &str| {
+        if declared.contains(&piece.trim_end_matches(is_break)) { format!("cloudmarch_{piece}") } else { piece.into() }
+    };
+    source.split_inclusive(is_break).map(prefixed).collect()
 }
 
 macro_rules! shaders {
@@ -82,5 +112,8 @@ shaders! {
     survey = pure(survey);
     resolve = pure(screen resolve);
     present = pure(screen present);
+    resolve_depth = pure(screen resolve resolve_depth);
+    composite = pure(screen present composite);
+    host_haze = with_sky(light_lookup haze host_haze);
     probe = with_sky(walk probe);
 }

@@ -16,7 +16,7 @@ use wgpu::{AddressMode, Device, Queue};
 
 pub struct SkyTables {
     medium: wgpu::Buffer,
-    lighting: wgpu::Buffer,
+    pub lighting: wgpu::Buffer,
     pub grid: wgpu::Buffer,
     tiled: wgpu::Sampler,
     pub clamped: wgpu::Sampler,
@@ -61,7 +61,9 @@ impl SkyTables {
             self.air_glow.upload(queue, &sky.air.glow);
         }
         let masks = &sky.medium.masks;
-        if !masks.texture.texels.is_empty() && previous.is_none_or(|previous| !Arc::ptr_eq(&previous.medium.masks, masks)) {
+        if !masks.texture.texels.is_empty()
+            && previous.is_none_or(|previous| !Arc::ptr_eq(&previous.medium.masks, masks))
+        {
             self.masks.upload(queue, &masks.texture);
         }
         if previous.is_none_or(|previous| !Arc::ptr_eq(&previous.medium.grids, &sky.medium.grids)) {

@@ -29,25 +29,38 @@ impl Renderer {
         let per_side = shot.rays_per_side();
         let bytes = |size: UVec2| u64::from(size.element_product()) * size_of::<Seen>() as u64;
         let images = RayImages::new(&device, UVec2::splat(tile_rays));
-        let pixels = buffer(&device, bytes(UVec2::splat(tile_rays / per_side)), wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC);
-        let gathered = bind(&device, &[Slot::Uniform(&images.rays), Slot::Read(&images.light), Slot::Read(&images.cloud), Slot::Storage(&pixels)]);
+        let pixels = buffer(
+            &device,
+            bytes(UVec2::splat(tile_rays / per_side)),
+            wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC,
+        );
+        let gathered = bind(
+            &device,
+            &[
+                Slot::Uniform(&images.rays),
+                Slot::Read(&images.light),
+                Slot::Read(&images.cloud),
+                Slot::Storage(&pixels),
+            ],
+        );
         let gather = compute_pipeline(&device, shaders::gather(), &[&gathered]);
         shot.develop(tile_rays / per_side, progress, |Tile { corner, size }| {
             let rays = Rays {
-                lens: shot.lens,
                 first: corner * per_side,
-                count: size * per_side,
                 offset: Vec2::splat(0.5 / per_side as f32),
                 spacing: 1.0 / per_side as f32,
-                growth: still.quality.step_growth(), daring: still.quality.daring(),
                 per_side,
-                shows: still.pass as u32,
-                ..Rays::default()
+                ..Rays::new(shot.lens, size * per_side, still.quality, still.pass)
             };
             queue.write_buffer(&images.rays, 0, bytemuck::bytes_of(&rays));
             read_back(&device, &queue, bytes(size), |encoder, out| {
                 let mut recorder = Recorder { encoder, timer: None };
-                recorder.compute("march", &self.march, &[&self.tables.bound, &self.light.volume, &images.bound], rays.count.extend(1));
+                recorder.compute(
+                    "march",
+                    &self.march,
+                    &[&self.tables.bound, &self.light.volume, &images.bound],
+                    rays.count.extend(1),
+                );
                 recorder.compute("gather", &gather, &[&gathered], size.extend(1));
                 encoder.copy_buffer_to_buffer(&pixels, 0, out, 0, bytes(size));
             })

@@ -23,7 +23,10 @@ fn add_bumps(slice: &mut [f32], z: f32, count: u32, weight: f32) {
         if deep >= 1.0 {
             continue;
         }
-        across.iter_mut().zip(0..).for_each(|(square, column)| *square = wrapped((column as f32 + 0.5) * per_cell - x).powi(2));
+        across
+            .iter_mut()
+            .zip(0..)
+            .for_each(|(square, column)| *square = wrapped((column as f32 + 0.5) * per_cell - x).powi(2));
         for (row, values) in nearest.chunks_mut(size).enumerate() {
             let rest = sunk + deep * deep + wrapped((row as f32 + 0.5) * per_cell - y).powi(2);
             if rest < 1.0 {

@@ -65,7 +65,8 @@ fn curve(kind: Kind, octaves: u32, doublings: i32) -> Arc<Curve> {
     let known = curves().get(&key).cloned();
     known.unwrap_or_else(|| {
         let natural = Layer::new(kind);
-        let measured = Arc::new(measure(&Layer { octaves, thickness: natural.thickness * 2_f64.powi(doublings), ..natural }));
+        let measured =
+            Arc::new(measure(&Layer { octaves, thickness: natural.thickness * 2_f64.powi(doublings), ..natural }));
         curves().entry(key).or_insert(measured).clone()
     })
 }

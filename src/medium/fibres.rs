@@ -48,7 +48,10 @@ pub fn bake() -> Texture<Vec2> {
     let mut pattern = square(SIZE, |uv| {
         let ice = streaks.tiled(uv + 0.0012 * mottle.tiled(uv.yx())) * (1.0 + 0.3 * mottle.tiled(uv)).max(0.0);
         let veil = veil.tiled(uv + Vec2::Y * 0.035 * sway.tiled(uv));
-        Vec2::new(ice / (0.8 + ice) + 0.13 * veil + 0.025 * mottle.tiled(2.0 * uv), 1.8 * grains.tiled(2.0 * uv) + 0.4 * waves.tiled(uv))
+        Vec2::new(
+            ice / (0.8 + ice) + 0.13 * veil + 0.025 * mottle.tiled(2.0 * uv),
+            1.8 * grains.tiled(2.0 * uv) + 0.4 * waves.tiled(uv),
+        )
     });
     let mean = pattern.texels.iter().sum::<Vec2>() / pattern.texels.len() as f32;
     pattern.texels.iter_mut().for_each(|texel| *texel -= mean);

@@ -32,7 +32,10 @@ pub fn check_grid_size(size: UVec3) -> std::result::Result<usize, String> {
     let fits = size.min_element() > 0 && size.max_element() <= MAX_GRID_SIDE;
     let cells = fits.then(|| size.as_u64vec3().element_product()).filter(|&cells| cells <= MAX_GRID_CELLS);
     cells.map(|cells| cells as usize).ok_or_else(|| {
-        format!("its size is {}x{}x{}; a grid has 1 to {MAX_GRID_SIDE} cells a side and {MAX_GRID_CELLS} in all", size.x, size.y, size.z)
+        format!(
+            "its size is {}x{}x{}; a grid has 1 to {MAX_GRID_SIDE} cells a side and {MAX_GRID_CELLS} in all",
+            size.x, size.y, size.z
+        )
     })
 }
 
@@ -50,9 +53,13 @@ impl Grid {
         if header[0] != *MAGIC || words[1] != 1 || words[5] != 1 {
             return Err("expected a version 3 .vol file with one float32 channel".into());
         }
-        let (size, low, high) = (UVec3::from_slice(&words[2..]), Vec3::from_slice(&floats[6..]), Vec3::from_slice(&floats[9..]));
+        let (size, low, high) =
+            (UVec3::from_slice(&words[2..]), Vec3::from_slice(&floats[6..]), Vec3::from_slice(&floats[9..]));
         let cells = check_grid_size(size)?;
-        if !((high - low).cmpge(Vec3::splat(0.01)).all() && low.abs().max(high.abs()).max_element() <= 1e8 && high.y <= 50_000.0) {
+        if !((high - low).cmpge(Vec3::splat(0.01)).all()
+            && low.abs().max(high.abs()).max_element() <= 1e8
+            && high.y <= 50_000.0)
+        {
             return Err(format!("its bounds, {low} to {high}, are not a box of metres under 50 km high"));
         }
         let mut bytes = Vec::new();
@@ -117,7 +124,10 @@ impl Grids {
             let start = size.z;
             size = size.max(grid.size).with_z(start + grid.size.z + 2);
             if size.z > MAX_ATLAS_SIDE || size.with_z(size.z - 2).as_u64vec3().element_product() > MAX_GRID_CELLS {
-                return Err(Error::unreadable(&file, format!("a scene's grids have at most {MAX_GRID_CELLS} cells together")));
+                return Err(Error::unreadable(
+                    &file,
+                    format!("a scene's grids have at most {MAX_GRID_CELLS} cells together"),
+                ));
             }
             let peak = grid.values.iter().copied().fold(1e-9, f32::max);
             grids.push((file, start, peak, grid));

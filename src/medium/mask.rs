@@ -94,12 +94,15 @@ fn bake(source: &Source, slice: &mut [f32]) -> Result<Bounds> {
     let map = map.transpose()?;
     let (low, high) = match (&map, &polygon) {
         (Some((_, size, _)), None) => (-0.5 * size, 0.5 * size),
-        _ => source.region.iter().fold((DVec2::MAX, DVec2::MIN), |(low, high), &point| (low.min(point), high.max(point))),
+        _ => {
+            source.region.iter().fold((DVec2::MAX, DVec2::MIN), |(low, high), &point| (low.min(point), high.max(point)))
+        }
     };
     let bounds = Bounds { centre: 0.5 * (low + high), half: (0.51 * (high - low)).max(DVec2::splat(0.01)) };
     let (step, unit) = (2.0 * bounds.half / f64::from(MASK_SIZE), bounds.half.max_element());
     slice.par_chunks_mut(MASK_SIZE as usize).enumerate().for_each(|(y, row)| {
-        let places = (0..MASK_SIZE).map(|x| bounds.centre - bounds.half + (DVec2::new(x.into(), y as f64) + 0.5) * step);
+        let places =
+            (0..MASK_SIZE).map(|x| bounds.centre - bounds.half + (DVec2::new(x.into(), y as f64) + 0.5) * step);
         let region = polygon.as_ref().map(|polygon| region_row(polygon, places.clone(), step.x));
         for (x, place) in places.enumerate() {
             let painted = map.as_ref().map_or(f64::MAX, |(image, size, white)| {
@@ -133,7 +136,8 @@ impl Masks {
                 masks.texture = Texture::zeroed(UVec3::new(MASK_SIZE, MASK_SIZE, MAX_LAYERS as u32));
             }
             let slice = &mut masks.texture.texels[index * MASK_SIZE.pow(2) as usize..][..MASK_SIZE.pow(2) as usize];
-            masks.baked[index] = wanted.map(|source| bake(&source, slice).map(|bounds| (source, bounds))).transpose()?;
+            masks.baked[index] =
+                wanted.map(|source| bake(&source, slice).map(|bounds| (source, bounds))).transpose()?;
         }
         Ok(updated)
     }

@@ -73,7 +73,9 @@ pub fn cut(ranges: &[(f32, f32)]) -> Vec<(f32, f32, u32)> {
     let mut ends: Vec<f32> = ranges.iter().flat_map(|&(low, high)| [low, high]).collect();
     ends.sort_by(f32::total_cmp);
     ends.dedup();
-    let holders = |low, high| ranges.iter().zip(0..).filter(|(range, _)| range.0 <= low && high <= range.1).map(|(_, bit)| 1 << bit).sum();
+    let holders = |low, high| {
+        ranges.iter().zip(0..).filter(|(range, _)| range.0 <= low && high <= range.1).map(|(_, bit)| 1 << bit).sum()
+    };
     ends.windows(2).map(|pair| (pair[0], pair[1], holders(pair[0], pair[1]))).collect()
 }
 
@@ -160,7 +162,12 @@ impl Medium {
                 cloud::FORM_GRID => cloud.grid_size.min_element(),
                 _ => (50.0 * cloud.edge.min_element()).clamp(400.0, 8000.0),
             };
-            Deck { base, top, members, standoff: bits(members).map(|index| finest(&volumes[index])).fold(f32::MAX, f32::min) }
+            Deck {
+                base,
+                top,
+                members,
+                standoff: bits(members).map(|index| finest(&volumes[index])).fold(f32::MAX, f32::min),
+            }
         });
         data.deck_count = data.decks.iter_mut().zip(decks).map(|(slot, deck)| *slot = deck).count() as u32;
     }

@@ -49,7 +49,10 @@ pub struct Wrapping {
 
 impl NoiseHasher for Wrapping {
     fn hash(&self, corner: &[isize]) -> usize {
-        let wrapped = corner.iter().zip([self.period.x, self.period.y, self.period.x]).map(|(&at, period)| (at as i32).rem_euclid(period));
+        let wrapped = corner
+            .iter()
+            .zip([self.period.x, self.period.y, self.period.x])
+            .map(|(&at, period)| (at as i32).rem_euclid(period));
         (wrapped.rev().fold(self.seed << 16, |bits, at| hash(at as u32 ^ bits)) >> 8) as usize
     }
 }
@@ -60,7 +63,8 @@ pub fn fractal(uv: Vec2, cells: IVec2, octaves: u32, gain: f32, seed: u32) -> f3
         let period = cells << octave;
         // The shift keeps the octaves' zeros, at their lattice points, from lining up.
         let point = (uv * period.as_vec2() + 0.37 * (octave + seed) as f32).as_dvec2();
-        let value = noise::core::perlin::perlin_2d(point.to_array().into(), &Wrapping { period, seed: seed * 16 + octave });
+        let value =
+            noise::core::perlin::perlin_2d(point.to_array().into(), &Wrapping { period, seed: seed * 16 + octave });
         value as f32 * gain.powi(octave as i32)
     };
     (0..octaves).map(octave).sum()
@@ -71,7 +75,12 @@ pub fn square<T: crate::texture::Texel>(size: u32, texel: impl Fn(Vec2) -> T + S
 }
 
 /// Calls `paint` with each texel within `reach` of `centre`, and its offset from there. Lengths are in periods.
-pub fn splat<T: crate::texture::Texel>(texture: &mut Texture<T>, centre: Vec2, reach: f32, mut paint: impl FnMut(&mut T, Vec2)) {
+pub fn splat<T: crate::texture::Texel>(
+    texture: &mut Texture<T>,
+    centre: Vec2,
+    reach: f32,
+    mut paint: impl FnMut(&mut T, Vec2),
+) {
     let size = texture.size.x as i32;
     let [low, high] = [-reach, reach].map(|side| ((centre + side) * size as f32).floor().as_ivec2());
     for y in low.y..=high.y {
@@ -89,7 +98,8 @@ fn thermals(radii: impl Iterator<Item = f32>, deepest_gap: f32) -> Texture<f32> 
     let mut cone = |centre: Vec2, radius: f32| {
         splat(&mut field, centre / WEATHER_PERIOD, (radius + deepest_gap) / WEATHER_PERIOD, |value, offset| {
             let blunt = 0.3 * radius;
-            *value = value.max(radius + 0.6 * blunt - ((offset * WEATHER_PERIOD).length_squared() + blunt * blunt).sqrt());
+            *value =
+                value.max(radius + 0.6 * blunt - ((offset * WEATHER_PERIOD).length_squared() + blunt * blunt).sqrt());
         });
     };
     let mut placed: Vec<(Vec2, f32)> = Vec::new();
@@ -139,13 +149,18 @@ fn weather() -> Texture<Vec4> {
         let bend = bends.tiled(uv) / WEATHER_PERIOD;
         let rolls = fractal(uv + 0.25 * bend, IVec2::new(4, 22), 1, 0.5, 6);
         let noise = fractal(uv, IVec2::splat(10), 5, 0.52, 5);
-        Vec4::new(heaps.tiled(uv + 0.11 * bend), cells.tiled(uv + 0.16 * bend) + 0.14 * rolls, 0.45 * noise, storms.tiled(uv + 0.08 * bend))
+        Vec4::new(
+            heaps.tiled(uv + 0.11 * bend),
+            cells.tiled(uv + 0.16 * bend) + 0.14 * rolls,
+            0.45 * noise,
+            storms.tiled(uv + 0.08 * bend),
+        )
     })
     .rounded()
 }
 
 fn climate() -> Texture<Vec4> {
     let channel = |uv, cells, seed| fractal(uv, IVec2::splat(cells), 3, 0.5, seed);
-    square(CLIMATE_SIZE, |uv| Vec4::new(channel(uv, 7, 7), channel(uv, 7, 8), channel(uv, 8, 9), channel(uv, 8, 10))).rounded()
+    square(CLIMATE_SIZE, |uv| Vec4::new(channel(uv, 7, 7), channel(uv, 7, 8), channel(uv, 8, 9), channel(uv, 8, 10)))
+        .rounded()
 }
-

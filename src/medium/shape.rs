@@ -75,17 +75,23 @@ pub fn genus_shape(cloud: &Cloud, point: Vec3, room: f32, sight: Sight) -> Shape
     let flare = smoothstep(ANVIL.x, ANVIL.y, height).powi(2);
     // An anvil is ice: smooth, soft and thin.
     let (anvil, water) = (flare * cloud.taper.w, 1.0 - 0.7 * saturate(3.0 * flare * cloud.taper.w / cloud.scale));
-    let (climate, weather) = weather_at(cloud, cloud.pattern_at(point.xz() - cloud.lean * rise - cloud.downwind * (ANVIL_DRIFT * anvil)));
+    let (climate, weather) =
+        weather_at(cloud, cloud.pattern_at(point.xz() - cloud.lean * rise - cloud.downwind * (ANVIL_DRIFT * anvil)));
     let cover = weather.dot(cloud.weights) + climate.z * cloud.clump - cloud.threshold;
     let thin = 1.0 - saturate(0.5 + weather.dot(cloud.lumps) + 0.3 * climate.w);
     let side = cover.min(room) - height * (cloud.taper.x + height * cloud.taper.y);
     let side = (side + anvil).min(room);
     let top = cloud.top_gain * (cloud.thickness * (1.0 - cloud.relief.y * thin) - rise);
     let side_rate = cloud.side_slope.dot(sight.pace);
-    let top_rate = cloud.top_gain * (cloud.top_slope * (sight.pace.x + cloud.lean.length() * (sight.pace.y + sight.pace.z)) + sight.pace.z);
+    let top_rate = cloud.top_gain
+        * (cloud.top_slope * (sight.pace.x + cloud.lean.length() * (sight.pace.y + sight.pace.z)) + sight.pace.z);
     let clearance = (-side / side_rate).max(-top / top_rate);
     if side.min(top) < -cloud.billow_depth - sight.blur {
-        return Shape { depth: (side.min(top) - cloud.billow_depth) / cloud.edge.x, extinction: cloud.extinction, clearance };
+        return Shape {
+            depth: (side.min(top) - cloud.billow_depth) / cloud.edge.x,
+            extinction: cloud.extinction,
+            clearance,
+        };
     }
 
     let (place, upper) = (point * cloud.billow_frequency, saturate(height * 2.5));

@@ -11,7 +11,8 @@ use rayon::prelude::*;
 use std::f32::consts::PI;
 
 /// Gauss-Legendre nodes and weights on `0..1`.
-pub const GAUSS: [(f32, f32); 4] = [(0.069_432, 0.173_927), (0.330_009, 0.326_073), (0.669_991, 0.326_073), (0.930_568, 0.173_927)];
+pub const GAUSS: [(f32, f32); 4] =
+    [(0.069_432, 0.173_927), (0.330_009, 0.326_073), (0.669_991, 0.326_073), (0.930_568, 0.173_927)];
 
 fn track_at(altitude: f32, sine: f32) -> Track {
     Track::new(Vec3::Y * altitude, Vec3::new((1.0 - sine * sine).max(0.0).sqrt(), sine, 0.0), true)
@@ -32,13 +33,16 @@ impl Air {
             air.depth_to_space(&track_at(altitude, mix(horizon(altitude), 1.0, share.x))).extend(0.0)
         })
         .rounded();
-        let rows = (0..GLOW_SIZE.y as u32).into_par_iter().map(|row| air.glow_row((row as f32 / (GLOW_SIZE.y - 1.0)).powi(2) * AIR_TOP));
+        let rows = (0..GLOW_SIZE.y as u32)
+            .into_par_iter()
+            .map(|row| air.glow_row((row as f32 / (GLOW_SIZE.y - 1.0)).powi(2) * AIR_TOP));
         air.glow = Texture { size: GLOW_SIZE.as_uvec2().extend(1), texels: rows.flatten().collect() }.rounded();
         air
     }
 
     pub fn suits(&self, world: &World) -> bool {
-        (self.amount, self.haze, self.ground_albedo) == (f32::from(world.atmosphere), world.haze as f32, world.ground_albedo)
+        (self.amount, self.haze, self.ground_albedo)
+            == (f32::from(world.atmosphere), world.haze as f32, world.ground_albedo)
     }
 
     fn depth_to_space(&self, track: &Track) -> Vec3 {
@@ -54,7 +58,10 @@ impl Air {
     fn glow_row(&self, altitude: f32) -> Vec<Vec4> {
         const STEPS: u32 = 12;
         const AZIMUTHS: [f32; 3] = [-0.866, 0.0, 0.866];
-        let sines: Vec<f32> = (0..GLOW_SIZE.x as u32).map(|x| 1.7 * x as f32 / (GLOW_SIZE.x - 1.0) - 0.7).map(|root| root * root.abs()).collect();
+        let sines: Vec<f32> = (0..GLOW_SIZE.x as u32)
+            .map(|x| 1.7 * x as f32 / (GLOW_SIZE.x - 1.0) - 0.7)
+            .map(|root| root * root.abs())
+            .collect();
         let (mut once, mut returned) = (vec![Vec3::ZERO; sines.len()], Vec3::ZERO);
         let albedo = self.ground_albedo.as_vec3();
         for (pole, (node, weight)) in [-1.0, 1.0].into_iter().flat_map(|pole| GAUSS.map(|gauss| (pole, gauss))) {
@@ -83,6 +90,8 @@ impl Air {
                 returned += weight * albedo;
             }
         }
-        once.iter().map(|&once| (once / (1.0 - returned).max(Vec3::splat(0.05))).max(Vec3::splat(1e-13)).ln().extend(0.0)).collect()
+        once.iter()
+            .map(|&once| (once / (1.0 - returned).max(Vec3::splat(0.05))).max(Vec3::splat(1e-13)).ln().extend(0.0))
+            .collect()
     }
 }

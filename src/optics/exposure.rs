@@ -38,7 +38,8 @@ pub fn metered_lux(scene: &Scene, medium: &Medium, lighting: &Lighting, air: &Ai
     });
     let skylight = PI * lighting.skylight(air, altitude)[0].dot(LUMA);
     let low_sun = saturate(1.0 - 4.0 * lighting.to_key().y);
-    (direct.sum::<f32>() + skylight * (1.0 + 4.0 * low_sun)) * cloud_transmission(scene, medium).powf(0.35) + DARKEST_LUX
+    (direct.sum::<f32>() + skylight * (1.0 + 4.0 * low_sun)) * cloud_transmission(scene, medium).powf(0.35)
+        + DARKEST_LUX
 }
 
 /// What a luminance in cd/m² is multiplied by, so that sunlit cloud is near 1.

@@ -56,7 +56,15 @@ fn air_blend(jitter: f32, length: f32) -> f32 {
 
 /// The haze up to each of two `stops`, and up to `reach` or space.
 /// `shade` is asked about one distance in each step, placed by `jitter`, with the blend for choosing a cascade.
-pub fn haze(lighting: &Lighting, air: &Air, track: &Track, stops: Vec2, reach: f32, jitter: f32, shade: impl Fn(f32, f32) -> Shade) -> [Haze; 3] {
+pub fn haze(
+    lighting: &Lighting,
+    air: &Air,
+    track: &Track,
+    stops: Vec2,
+    reach: f32,
+    jitter: f32,
+    shade: impl Fn(f32, f32) -> Shade,
+) -> [Haze; 3] {
     let stations = Stations::new(track, reach, HAZE_STEPS);
     let mut totals = [Haze { light: Vec3::ZERO, transmittance: Vec3::ONE }; 3];
     for (index, light) in lighting.lights[..lighting.light_count as usize].iter().enumerate() {
@@ -74,7 +82,8 @@ pub fn haze(lighting: &Lighting, air: &Air, track: &Track, stops: Vec2, reach: f
             let (sun, ambient) = if index == 0 { (shade.sun, shade.ambient * shade.among) } else { (1.0, Vec3::ZERO) };
             let direct = air.sunlight(altitude, sine) * sun * (here.rayleigh * rayleigh + here.aerosol * aerosol);
             let diffuse = air.skyglow(altitude, sine) * light.illuminance * (1.0 - shade.among) + ambient;
-            let source = (direct * light.illuminance + diffuse * (here.rayleigh + here.aerosol)) / (here.extinction + 1e-20);
+            let source =
+                (direct * light.illuminance + diffuse * (here.rayleigh + here.aerosol)) / (here.extinction + 1e-20);
             for (total, stop) in totals.iter_mut().zip([stops.x, stops.y, FAR]) {
                 let passed = (-here.extinction * length * saturate((stop - stretch.x) / length.max(1e-3))).exp();
                 total.light += total.transmittance * source * (1.0 - passed);

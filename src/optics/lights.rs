@@ -61,8 +61,10 @@ impl Lighting {
             ..Light::default()
         };
         let altitude = scene.camera.position.y as f32;
-        let mut lights = [light(scene.sun.azimuth, scene.sun.elevation, scene.sun.illuminance as f32), Light::default()];
-        let dusk = (horizon(altitude).asin().to_degrees() - scene.sun.elevation as f32).max(if scene.sun.illuminance == 0.0 { 90.0 } else { 0.0 });
+        let mut lights =
+            [light(scene.sun.azimuth, scene.sun.elevation, scene.sun.illuminance as f32), Light::default()];
+        let dusk = (horizon(altitude).asin().to_degrees() - scene.sun.elevation as f32)
+            .max(if scene.sun.illuminance == 0.0 { 90.0 } else { 0.0 });
         let moon = scene.moon.as_ref().filter(|_| dusk > 2.0);
         if let Some(moon) = moon {
             lights[1] = light(moon.azimuth, moon.elevation, moon_illuminance(moon));

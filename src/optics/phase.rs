@@ -77,7 +77,11 @@ pub static TABLE: LazyLock<PhaseTable> = LazyLock::new(|| {
             _ => Vec3::splat(1.0 + angle.cos().powi(2)),
         }
     };
-    let mut table = PhaseTable { texture: Texture::zeroed(PHASE_SIZE.as_uvec2().extend(1)), mean_cosine: [0.0; 4], cumulative: Default::default() };
+    let mut table = PhaseTable {
+        texture: Texture::zeroed(PHASE_SIZE.as_uvec2().extend(1)),
+        mean_cosine: [0.0; 4],
+        cumulative: Default::default(),
+    };
     for row in 0..4 {
         let (mut total, mut moment, mut cumulative) = (0.0, 0.0, vec![0.0]);
         for index in 1..ANGLES {
@@ -133,4 +137,52 @@ pub fn direct_phase(cloud: &Cloud, angle: f32, depth: f32) -> Vec3 {
     let narrow = angle / spread;
     let excess = cloud_phase(cloud, narrow) / (1.0 - peak) - henyey_greenstein(cloud.thin_anisotropy, narrow.cos());
     (wide + excess * (1.0 + forward * (once.powf(0.88) - 1.0)) / (spread * spread)).max(Vec3::ZERO)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::maths::Random;
+
+    /// The integral over the sphere of a phase function times a power of the cosine.
+    fn moment(phase: impl Fn(f32) -> f32, power: i32) -> f32 {
+        let term = |step: u32| {
+            let root = (step as f32 + 0.5) / 20_000.0;
+            let angle = PI * root * root;
+            f64::from(phase(angle) * angle.cos().powi(power) * 2.0 * PI * angle.sin() * 2.0 * PI * root / 20_000.0)
+        };
+        (0..20_000).map(term).sum::<f64>() as f32
+    }
+
+    fn assert_consistent(phase: impl Fn(f32) -> f32, sample: impl Fn(f32) -> f32, mean_cosine: f32) {
+        assert!((moment(&phase, 0) - 1.0).abs() < 2e-3 && (moment(&phase, 1) - mean_cosine).abs() < 2e-3);
+        let mut random = Random::new(1);
+        for power in [1, 2, 8] {
+            let sampled = (0..200_000).map(|_| f64::from(sample(random.unit()).powi(power))).sum::<f64>() / 200_000.0;
+            assert!((sampled as f32 - moment(&phase, power)).abs() < 5e-3);
+        }
+    }
+
+    #[test]
+    fn each_is_normalised_and_sampled_as_it_is_evaluated() {
+        for g in [-0.5, 0.0, 0.85] {
+            assert_consistent(|angle| henyey_greenstein(g, angle.cos()), |share| sample_henyey_greenstein(g, share), g);
+        }
+        for row in 0..4 {
+            assert_consistent(
+                |angle| tabulated(row, angle).y,
+                |share| sample_tabulated(row, share),
+                TABLE.mean_cosine[row as usize],
+            );
+        }
+    }
+
+    #[test]
+    fn droplets_have_a_fogbow_and_glory_and_ice_a_halo_that_is_red_inside() {
+        let at = |row, degrees: f32| tabulated(row, degrees.to_radians());
+        assert!((TABLE.mean_cosine[PHASE_DROPLETS as usize] - 0.863).abs() < 2e-3);
+        assert!(at(PHASE_DROPLETS, 142.0).y > 1.5 * at(PHASE_DROPLETS, 160.0).y);
+        assert!(at(PHASE_DROPLETS, 178.0).y > 1.5 * at(PHASE_DROPLETS, 160.0).y);
+        assert!(at(PHASE_ICE, 22.5).y > 1.5 * at(PHASE_ICE, 20.5).y && at(PHASE_ICE, 21.7).x > at(PHASE_ICE, 21.7).z);
+    }
 }

@@ -10,7 +10,9 @@ pub const DAYLIGHT_BALANCE: Vec3 = Vec3::new(0.94, 1.0, 1.1);
 /// Channels roll off one by one, as film's do, so bright colours pale toward white.
 pub fn tone(exposed: Vec3, night: f32) -> Vec3 {
     let grey = exposed.dot(LUMA);
-    let seen = (exposed * DAYLIGHT_BALANCE).lerp(grey * Vec3::new(0.68, 1.0, 1.65), 0.7 * night).clamp(Vec3::ZERO, Vec3::splat(1e4));
+    let seen = (exposed * DAYLIGHT_BALANCE)
+        .lerp(grey * Vec3::new(0.68, 1.0, 1.65), 0.7 * night)
+        .clamp(Vec3::ZERO, Vec3::splat(1e4));
     let raised = seen * seen.map(f32::sqrt).map(f32::sqrt);
     let softened = raised * (1.0 + 0.35 * raised);
     softened / (softened + 0.5)

@@ -37,8 +37,10 @@ impl std::str::FromStr for Moment {
     type Err = String;
 
     fn from_str(text: &str) -> Parsed<Self> {
-        let expected = || format!("expected a date, time and UTC offset such as 2027-06-21T19:30+02:00, found `{text}`");
-        let pieces = Pieces::parse(text.trim()).map_err(|_| expected())?;
+        let expected =
+            || format!("expected a date, time and UTC offset such as 2027-06-21T19:30+02:00, found `{text}`");
+        let joined = text.trim().replace(" +", "+").replace(" -", "-").replace(" UTC", "Z").replace(" Z", "Z");
+        let pieces = Pieces::parse(&joined).map_err(|_| expected())?;
         let (time, offset) = pieces.time().zip(pieces.to_numeric_offset()).ok_or_else(expected)?;
         if !(1..=2900).contains(&pieces.date().year()) {
             return Err(format!("expected a year from 1 to 2900, found `{text}`"));
@@ -95,7 +97,8 @@ impl Scene {
         (sun.azimuth, sun.elevation) = (position.azimuth(), position.elevation_angle());
 
         let (azimuth, elevation) = moon_bearing(julian_day, delta_t, place);
-        let elongation_cosine = geometry::direction(azimuth, elevation).dot(geometry::direction(sun.azimuth, sun.elevation));
+        let elongation_cosine =
+            geometry::direction(azimuth, elevation).dot(geometry::direction(sun.azimuth, sun.elevation));
         self.moon.get_or_insert(Moon { azimuth, elevation, phase: (0.5 - 0.5 * elongation_cosine).clamp(0.0, 1.0) });
         Ok(())
     }

@@ -65,7 +65,9 @@ impl Scene {
         for keyframe in &mut self.keyframes {
             keyframe.values.retain_mut(|(key, _)| {
                 let parts = key.strip_prefix("layer.").and_then(|rest| rest.split_once('.'));
-                let Some((Ok(layer), name)) = parts.map(|(layer, name)| (layer.parse::<usize>(), name)) else { return true };
+                let Some((Ok(layer), name)) = parts.map(|(layer, name)| (layer.parse::<usize>(), name)) else {
+                    return true;
+                };
                 *key = format!("layer.{}.{name}", layer - usize::from(layer > index));
                 layer != index
             });

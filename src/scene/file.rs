@@ -26,7 +26,8 @@ fn flatten(prefix: &str, table: &Table, entries: &mut Vec<(String, Toml)>) {
 fn flattened(key: &str, toml: &Toml) -> Result<Vec<(String, Toml)>> {
     let mut entries = Vec::new();
     flatten("", toml.as_table().ok_or_else(|| Error::key(key, "expected a table"))?, &mut entries);
-    let repeated = entries.iter().enumerate().take(1000).find(|(at, entry)| entries[..*at].iter().any(|e| e.0 == entry.0));
+    let repeated =
+        entries.iter().enumerate().take(1000).find(|(at, entry)| entries[..*at].iter().any(|e| e.0 == entry.0));
     match repeated {
         Some((_, (name, _))) => Err(Error::key(format!("{key}.{name}").trim_start_matches('.'), "is given twice")),
         None => Ok(entries),
@@ -50,7 +51,9 @@ fn locate(text: &str, key: &str) -> Option<usize> {
     let (mut value, mut offset) = (&root, None);
     for part in key.split('.') {
         let inner = match value {
-            DeValue::Table(table) => table.iter().find(|(name, _)| name.get_ref().eq_ignore_ascii_case(part)).map(|e| e.1),
+            DeValue::Table(table) => {
+                table.iter().find(|(name, _)| name.get_ref().eq_ignore_ascii_case(part)).map(|e| e.1)
+            }
             _ => part.parse::<usize>().ok().and_then(|index| value.get(index)),
         };
         let Some(inner) = inner else { break };
@@ -106,7 +109,9 @@ impl Scene {
         for (key, toml) in flattened("", &table.into())? {
             match (key.as_str(), &toml) {
                 ("version", _) if number(&toml) == Some(FORMAT_VERSION as f64) => {}
-                ("version", _) => return Err(Error::key(key, format!("this cloudmarch reads version {FORMAT_VERSION}"))),
+                ("version", _) => {
+                    return Err(Error::key(key, format!("this cloudmarch reads version {FORMAT_VERSION}")));
+                }
                 ("layer", Toml::Array(layers)) => {
                     for (index, layer) in layers.iter().enumerate() {
                         scene.read_layer(&format!("layer.{index}"), layer)?;

@@ -208,7 +208,8 @@ impl Scene {
         fn list<T>(prefix: &str, keys: &[Key<T>], table: &T) -> Vec<(String, Toml)> {
             keys.iter().filter_map(|key| Some((format!("{prefix}{}", key.name), key.get(table)?))).collect()
         }
-        let mut entries = [list("", SCENE, self), list("camera.", CAMERA, &self.camera), list("sun.", SUN, &self.sun)].concat();
+        let mut entries =
+            [list("", SCENE, self), list("camera.", CAMERA, &self.camera), list("sun.", SUN, &self.sun)].concat();
         entries.extend(self.moon.iter().flat_map(|moon| list("moon.", MOON, moon)));
         entries.extend(list("world.", WORLD, &self.world));
         entries.extend(list("wind.", WIND, &self.wind));

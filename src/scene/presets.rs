@@ -25,8 +25,21 @@ macro_rules! presets {
 
 /// Every built-in sky.
 pub const PRESETS: &[Preset] = presets![
-    "fair", "sheet", "towers", "overcast", "rain", "sunset", "storm", "mackerel", "cirrus", "halo", "fog",
-    "moonlight", "above", "fly-through", "orbit"
+    "fair",
+    "sheet",
+    "towers",
+    "overcast",
+    "rain",
+    "sunset",
+    "storm",
+    "mackerel",
+    "cirrus",
+    "halo",
+    "fog",
+    "moonlight",
+    "above",
+    "fly-through",
+    "orbit"
 ];
 
 impl Scene {

@@ -15,20 +15,28 @@ pub struct Clearing {
 
 impl Clearing {
     pub fn new(cloud: &Cloud, atlas: &Texture<f32>) -> Self {
-        let [first, cells] = [cloud.atlas_corner, cloud.atlas_size].map(|share| (share * atlas.size.as_vec3()).round().as_uvec3());
+        let [first, cells] =
+            [cloud.atlas_corner, cloud.atlas_size].map(|share| (share * atlas.size.as_vec3()).round().as_uvec3());
         let per_block = cells.map(|cells| cells.div_ceil(MOST_BLOCKS));
         let size = (cells + per_block - 1) / per_block;
-        let each = |size: UVec3| (0..size.element_product()).map(move |index| UVec3::new(index % size.x, index / size.x % size.y, index / size.x / size.y));
+        let each = |size: UVec3| {
+            (0..size.element_product())
+                .map(move |index| UVec3::new(index % size.x, index / size.x % size.y, index / size.x / size.y))
+        };
         // Counted in blocks, with diagonal steps, in one pass forward and one back.
         let mut steps = Texture::from_fn(size, |block| {
-            let cloudy = each(per_block).any(|cell| atlas.load(first + (block * per_block + cell).min(cells - 1)) > 0.0);
+            let cloudy =
+                each(per_block).any(|cell| atlas.load(first + (block * per_block + cell).min(cells - 1)) > 0.0);
             if cloudy { 0.0 } else { MOST_BLOCKS as f32 }
         });
         let earlier: Vec<IVec3> = each(UVec3::splat(3)).take(13).map(|offset| offset.as_ivec3() - 1).collect();
         for _ in 0..2 {
             for (index, block) in each(size).enumerate().filter(|&(index, _)| index > 0) {
                 if steps.texels[index] > 0.0 {
-                    let beside = earlier.iter().map(|&offset| (block.as_ivec3() + offset).as_uvec3()).filter(|at| at.cmplt(size).all());
+                    let beside = earlier
+                        .iter()
+                        .map(|&offset| (block.as_ivec3() + offset).as_uvec3())
+                        .filter(|at| at.cmplt(size).all());
                     steps.texels[index] = beside.fold(steps.texels[index], |least, at| least.min(steps.load(at) + 1.0));
                 }
             }
@@ -42,6 +50,7 @@ impl Clearing {
 
     #[inline]
     pub fn at(&self, point: Vec3) -> f32 {
-        self.metres.load(((Vec3A::from(point) - self.corner) * self.blocks_per_metre).as_uvec3().min(self.metres.size - 1))
+        self.metres
+            .load(((Vec3A::from(point) - self.corner) * self.blocks_per_metre).as_uvec3().min(self.metres.size - 1))
     }
 }

@@ -67,7 +67,12 @@ impl<'a> Flights<'a> {
                 [only] if only.form == FORM_GRID => Some(Clearing::new(only, &medium.grids.atlas)),
                 _ => None,
             };
-            Stretch { deck, shortest_path: 1.0 / clouds.iter().map(|cloud| cloud.extinction).sum::<f32>(), clouds, clearing }
+            Stretch {
+                deck,
+                shortest_path: 1.0 / clouds.iter().map(|cloud| cloud.extinction).sum::<f32>(),
+                clouds,
+                clearing,
+            }
         });
         Self { medium, stretches: stretches.collect() }
     }
@@ -75,7 +80,13 @@ impl<'a> Flights<'a> {
     /// Calls `meet` at each tentative collision with its distance, the chance that it is real, and the cloud
     /// to blame, until that returns true. Clear air, which each sample bounds, is skipped.
     #[inline]
-    fn tentative(&self, track: &Track, reach: f32, random: &mut Random, mut meet: impl FnMut(f32, f32, &'a Cloud, &mut Random) -> bool) {
+    fn tentative(
+        &self,
+        track: &Track,
+        reach: f32,
+        random: &mut Random,
+        mut meet: impl FnMut(f32, f32, &'a Cloud, &mut Random) -> bool,
+    ) {
         let count = self.stretches.len();
         let only_rises = track.bend == 0.0 && track.direction.y > 1e-5;
         let visits = if only_rises { count..2 * count } else { 0..if track.bend == 0.0 { count } else { 2 * count } };
@@ -92,7 +103,8 @@ impl<'a> Flights<'a> {
                 let point = track.point(t);
                 let mut clearance = stretch.clearing.as_ref().map_or(0.0, |clearing| clearing.at(point));
                 if clearance <= 0.0 {
-                    let (sight, mut density, mut blamed) = (Sight::along(track.direction, track.climb(t), 0.0), 0.0, None);
+                    let (sight, mut density, mut blamed) =
+                        (Sight::along(track.direction, track.climb(t), 0.0), 0.0, None);
                     clearance = FAR;
                     for &cloud in &stretch.clouds {
                         let shape = self.medium.cloud_shape(cloud, point, sight);
@@ -125,11 +137,13 @@ impl<'a> Flights<'a> {
     /// The first real collision with cloud within `reach`.
     #[inline]
     pub fn collide(&self, track: &Track, reach: f32, random: &mut Random) -> Option<Collision<'a>> {
-        let mut in_sheet = || self.sheets_on(track, reach).find_map(|(t, cloud, depth)| {
-            let entered = free_path(random) * track.climb(t).abs();
-            let below = if track.climb(t) > 0.0 { entered } else { depth - entered };
-            (entered < depth).then_some(Collision { t, cloud, sheet: Some(InSheet { below, depth }) })
-        });
+        let mut in_sheet = || {
+            self.sheets_on(track, reach).find_map(|(t, cloud, depth)| {
+                let entered = free_path(random) * track.climb(t).abs();
+                let below = if track.climb(t) > 0.0 { entered } else { depth - entered };
+                (entered < depth).then_some(Collision { t, cloud, sheet: Some(InSheet { below, depth }) })
+            })
+        };
         let mut first = if self.medium.sheets().is_empty() { None } else { in_sheet() };
         self.tentative(track, first.map_or(reach, |hit| hit.t), random, |t, chance, cloud, random| {
             let real = random.unit() < chance;
@@ -145,7 +159,8 @@ impl<'a> Flights<'a> {
     /// and by Russian roulette from there on.
     #[inline]
     pub fn to_light(&self, track: &Track, reach: f32, negligible: f32, random: &mut Random) -> f32 {
-        let sheets = || self.sheets_on(track, reach).map(|(_, _, depth)| depth / sheet_sun(track.direction).0).sum::<f32>();
+        let sheets =
+            || self.sheets_on(track, reach).map(|(_, _, depth)| depth / sheet_sun(track.direction).0).sum::<f32>();
         let mut transmittance = if self.medium.sheets().is_empty() { 1.0 } else { (-sheets()).exp() };
         let threshold = random.unit() * negligible;
         if transmittance > threshold {

@@ -25,7 +25,9 @@ pub fn render_batch(sky: &Sky, still: &Still, batch: u32, progress: Progress) ->
         return Err(Error::Input(format!("samples must be from 1 to {MAX_SAMPLES}")));
     }
     if still.pass == Pass::Clouds {
-        return Err(Error::Input("the tracer cannot part the clouds' light from the sky's; use another renderer or pass".into()));
+        return Err(Error::Input(
+            "the tracer cannot part the clouds' light from the sky's; use another renderer or pass".into(),
+        ));
     }
     let shot = Shot::new(sky, still)?;
     let tracer = path::Tracer::new(sky);

@@ -1,6 +1,7 @@
 //! One path of light, followed backward from the camera through cloud, air and ground.
 
 use super::flight::{Collision, Flights, InSheet, free_path};
+use crate::Sky;
 use crate::cpu::shade::sheet_sun;
 use crate::maths::{Random, angle_between};
 use crate::medium::cloud::Cloud;
@@ -8,7 +9,6 @@ use crate::optics::air::{AIR_TOP, RAYLEIGH_HEIGHT};
 use crate::optics::phase::{self, PHASE_AEROSOL, PHASE_ANALYTIC, PHASE_RAYLEIGH, henyey_greenstein};
 use crate::picture::Seen;
 use crate::track::{EARTH_RADIUS, FAR, Track};
-use crate::Sky;
 use glam::{Vec3, Vec4};
 use std::f32::consts::{PI, TAU};
 
@@ -95,7 +95,13 @@ impl<'a> Tracer<'a> {
     }
 
     /// The first collision with the air within `reach`. Colours share one path and are reweighted (Kutz et al. 2017).
-    fn collide_with_air(&self, track: &Track, reach: f32, weight: &mut Vec3, random: &mut Random) -> Option<(f32, u32)> {
+    fn collide_with_air(
+        &self,
+        track: &Track,
+        reach: f32,
+        weight: &mut Vec3,
+        random: &mut Random,
+    ) -> Option<(f32, u32)> {
         let bounds = track.crossings(AIR_TOP);
         let (mut t, end) = (bounds.x.max(0.0), bounds.y.min(reach));
         while t < end {
@@ -148,7 +154,12 @@ impl<'a> Tracer<'a> {
             let negligible = NEGLIGIBLE / (turned.y * importance).max(1e-9);
             let mut passed = 1.0;
             if at.point.y < self.cloud_top || light.direction.y < 0.0 {
-                passed = self.flights.to_light(&Track::new(at.point, light.direction, false), lighting.shadow_reach, negligible, random);
+                passed = self.flights.to_light(
+                    &Track::new(at.point, light.direction, false),
+                    lighting.shadow_reach,
+                    negligible,
+                    random,
+                );
             }
             if passed == 0.0 {
                 continue;
@@ -162,9 +173,17 @@ impl<'a> Tracer<'a> {
         sum
     }
 
-    fn vertex_at(&self, from: &Vertex, direction: Vec3, (layers, air): &(Track, Track), event: &Event<'a>) -> Option<Vertex<'a>> {
+    fn vertex_at(
+        &self,
+        from: &Vertex,
+        direction: Vec3,
+        (layers, air): &(Track, Track),
+        event: &Event<'a>,
+    ) -> Option<Vertex<'a>> {
         let (t, point, sheet) = match *event {
-            Event::Cloud(Collision { t, cloud, sheet: Some(sheet) }) => (t, layers.point(t).with_y(cloud.base), Some((cloud, sheet))),
+            Event::Cloud(Collision { t, cloud, sheet: Some(sheet) }) => {
+                (t, layers.point(t).with_y(cloud.base), Some((cloud, sheet)))
+            }
             Event::Cloud(Collision { t, .. }) => (t, layers.point(t), None),
             Event::Ground(t) => (t, layers.point(t).with_y(0.0), None),
             // Clear of the flat layers, a point in the air keeps its true altitude.
@@ -187,12 +206,19 @@ impl<'a> Tracer<'a> {
     fn advance(&self, path: Path<'a>, waiting: &mut Vec<Path<'a>>, random: &mut Random) -> Vec3 {
         let (lighting, direction, mut weight) = (&self.sky.lighting, path.direction, path.weight);
         let tracks = self.tracks(&path.from, direction);
-        let within_sheet = path.from.sheet.map(|(cloud, sheet)| (cloud, InSheet { below: sheet.below + free_path(random) * direction.y, ..sheet }));
+        let within_sheet = path
+            .from
+            .sheet
+            .map(|(cloud, sheet)| (cloud, InSheet { below: sheet.below + free_path(random) * direction.y, ..sheet }));
         let event = match within_sheet {
-            Some((cloud, sheet)) if (0.0..sheet.depth).contains(&sheet.below) => Event::Cloud(Collision { t: 0.0, cloud, sheet: Some(sheet) }),
+            Some((cloud, sheet)) if (0.0..sheet.depth).contains(&sheet.below) => {
+                Event::Cloud(Collision { t: 0.0, cloud, sheet: Some(sheet) })
+            }
             _ => self.fly(&tracks, &mut weight, random),
         };
-        let Some(at) = self.vertex_at(&path.from, direction, &tracks, &event) else { return weight * lighting.night_sky };
+        let Some(at) = self.vertex_at(&path.from, direction, &tracks, &event) else {
+            return weight * lighting.night_sky;
+        };
         let (scatterer, albedo, axis) = match event {
             Event::Cloud(hit) => (Scatterer::of(hit.cloud), Vec3::splat(hit.cloud.albedo), direction),
             Event::Air(_, row) => (Scatterer::Table(row), Vec3::ONE, direction),
@@ -238,8 +264,9 @@ impl<'a> Tracer<'a> {
 
     /// The passes that show only the clouds. With no forward peak taken out, opacity is one minus transmittance.
     pub fn clouds_alone(&self, track: &Track, random: &mut Random) -> Seen {
-        let Some(hit) = self.flights.collide(track, track.ground().min(self.sky.lighting.range), random) else { return Seen::NOTHING };
+        let Some(hit) = self.flights.collide(track, track.ground().min(self.sky.lighting.range), random) else {
+            return Seen::NOTHING;
+        };
         Seen { light: Vec4::ZERO, cloud: Vec4::new(hit.t / 1000.0, 1.0, 0.0, 0.0) }
     }
 }
-

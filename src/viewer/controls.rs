@@ -79,7 +79,8 @@ impl Editor {
             + direction(camera.heading + 90.0, 0.0) * axis(Key::D, Key::A)
             + DVec3::Y * axis(Key::E, Key::Q);
         if course != DVec3::ZERO && !modifiers.command {
-            let moved = camera.position + course * self.flight_speed * seconds * if modifiers.shift { 10.0 } else { 1.0 };
+            let moved =
+                camera.position + course * self.flight_speed * seconds * if modifiers.shift { 10.0 } else { 1.0 };
             camera.position = moved.clamp(DVec3::new(-1e8, 1.0, -1e8), DVec3::new(1e8, 2e6, 1e8));
             context.request_repaint();
         }

@@ -42,7 +42,14 @@ impl ExportForm {
 
     fn show(&mut self, ui: &mut Ui) {
         let before = self.projection;
-        chooser(ui, "projection", "How directions map to pixels.", &mut self.projection, Projection::ALL, Projection::name);
+        chooser(
+            ui,
+            "projection",
+            "How directions map to pixels.",
+            &mut self.projection,
+            Projection::ALL,
+            Projection::name,
+        );
         if self.projection != before {
             self.still.size = self.projection.usual_size();
         }
@@ -70,7 +77,8 @@ fn path_field(ui: &mut Ui, path: &mut String, verb: &str, writes: bool) -> bool 
         }
         field
     });
-    let replaces = writes && [path.trim(), &path.trim().replace("{face}", "px")].iter().any(|path| Path::new(path).exists());
+    let replaces =
+        writes && [path.trim(), &path.trim().replace("{face}", "px")].iter().any(|path| Path::new(path).exists());
     let entered = field.inner.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
     if !entered && ui.memory(|memory| memory.focused().is_none()) {
         field.inner.request_focus();
@@ -117,15 +125,21 @@ impl Editor {
     /// Shows a dialog's contents. True once it has been answered.
     fn dialog_contents(&mut self, ui: &mut Ui, dialog: &mut Dialog) -> bool {
         match dialog {
-            Dialog::Open(path) => path_field(ui, path, "Open the file", false).then(|| self.leave(Leaving::Open(path.trim().into()))),
-            Dialog::SaveAs(path, then) => path_field(ui, path, "Save the file", true).then(|| self.save_as(Path::new(path.trim()), then.take())),
+            Dialog::Open(path) => {
+                path_field(ui, path, "Open the file", false).then(|| self.leave(Leaving::Open(path.trim().into())))
+            }
+            Dialog::SaveAs(path, then) => {
+                path_field(ui, path, "Save the file", true).then(|| self.save_as(Path::new(path.trim()), then.take()))
+            }
             Dialog::Export(form) => {
                 form.show(ui);
                 ui.small("The extension picks the format: png, jpg, exr, hdr or ktx2.");
                 let confirmed = path_field(ui, &mut form.path, "Write the image", true);
                 let mut scene = self.document.scene.clone();
                 scene.camera.projection = form.projection;
-                confirmed.then(|| self.start_export(Export::new(form.path.trim().into(), scene, form.still, form.absolute))).filter(|()| self.export.is_some())
+                confirmed
+                    .then(|| self.start_export(Export::new(form.path.trim().into(), scene, form.still, form.absolute)))
+                    .filter(|()| self.export.is_some())
             }
             Dialog::Unsaved(leaving) => {
                 ui.label("This sky has changes that are not saved.");

@@ -28,7 +28,8 @@ fn stamp(path: &Path) -> Option<(SystemTime, u64)> {
 /// `scene`, seen from where and when `view` is. Flying and the passing of time are not edits.
 fn seen_from(scene: &Scene, view: &Scene) -> Scene {
     let mut scene = Scene { time: view.time, ..scene.clone() };
-    (scene.camera.position, scene.camera.heading, scene.camera.pitch) = (view.camera.position, view.camera.heading, view.camera.pitch);
+    (scene.camera.position, scene.camera.heading, scene.camera.pitch) =
+        (view.camera.position, view.camera.heading, view.camera.pitch);
     scene
 }
 
@@ -56,7 +57,8 @@ impl Document {
     }
 
     pub fn title(&self) -> String {
-        let name = self.path.as_deref().and_then(Path::file_name).map_or("untitled".into(), |name| name.to_string_lossy());
+        let name =
+            self.path.as_deref().and_then(Path::file_name).map_or("untitled".into(), |name| name.to_string_lossy());
         format!("cloudmarch: {name}{}", if self.is_edited() { " *" } else { "" })
     }
 

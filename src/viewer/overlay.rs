@@ -90,7 +90,8 @@ impl Editor {
     }
 
     pub fn messages(&mut self, context: &egui::Context) {
-        let failure = self.fault.clone().or(self.notice.as_ref().and_then(|notice| Some(notice.as_ref().err()?.to_string())));
+        let failure =
+            self.fault.clone().or(self.notice.as_ref().and_then(|notice| Some(notice.as_ref().err()?.to_string())));
         if let Some(failure) = failure {
             banner(context, "failure", Align2::RIGHT_BOTTOM, [-8.0, -8.0], |ui| {
                 ui.colored_label(MISSED, failure);

@@ -31,9 +31,18 @@ fn switch<T>(ui: &mut Ui, keys: &[Key<T>], name: &str, value: &mut bool) {
     ui.checkbox(value, name).on_hover_text(find(keys, name).map_or("", |key| key.help));
 }
 
-pub fn chooser<T: Copy + PartialEq>(ui: &mut Ui, label: &str, help: &str, value: &mut T, all: &[T], name: fn(T) -> &'static str) {
+pub fn chooser<T: Copy + PartialEq>(
+    ui: &mut Ui,
+    label: &str,
+    help: &str,
+    value: &mut T,
+    all: &[T],
+    name: fn(T) -> &'static str,
+) {
     let menu = ComboBox::from_label(label).selected_text(name(*value)).height(400.0);
-    menu.show_ui(ui, |ui| all.iter().for_each(|&one| drop(ui.selectable_value(value, one, name(one))))).response.on_hover_text(help);
+    menu.show_ui(ui, |ui| all.iter().for_each(|&one| drop(ui.selectable_value(value, one, name(one)))))
+        .response
+        .on_hover_text(help);
 }
 
 fn button(ui: &mut Ui, enabled: bool, text: &str, help: &str) -> bool {
@@ -42,7 +51,11 @@ fn button(ui: &mut Ui, enabled: bool, text: &str, help: &str) -> bool {
 
 fn sun_controls(ui: &mut Ui, sun: &mut Sun, resolved: &Sun, time: f64) {
     let mut dated = sun.at.is_some();
-    if ui.checkbox(&mut dated, "by time of day").on_hover_text("Places the sun and moon by date and position.").changed() {
+    if ui
+        .checkbox(&mut dated, "by time of day")
+        .on_hover_text("Places the sun and moon by date and position.")
+        .changed()
+    {
         (sun.azimuth, sun.elevation) = (resolved.azimuth, resolved.elevation);
         sun.at = "2027-06-21T16:00+02:00".parse().ok().filter(|_| dated);
         (sun.latitude, sun.longitude) = (sun.latitude.or(Some(48.1)), sun.longitude.or(Some(11.6)));
@@ -55,7 +68,11 @@ fn sun_controls(ui: &mut Ui, sun: &mut Sun, resolved: &Sun, time: f64) {
         Some(hours.trim().parse::<f64>().ok()? + minutes.trim().parse::<f64>().ok()? / 60.0)
     };
     let slider = Slider::new(&mut hour, 0.0..=24.0).custom_formatter(clock).custom_parser(read_clock).smart_aim(false);
-    if ui.add(slider.clamping(SliderClamping::Edits).text("time of day")).on_hover_text(format!("Local time. The scene starts at {at}.")).changed() {
+    if ui
+        .add(slider.clamping(SliderClamping::Edits).text("time of day"))
+        .on_hover_text(format!("Local time. The scene starts at {at}."))
+        .changed()
+    {
         *at = at.with_hour((hour - time / 3600.0).rem_euclid(24.0));
     }
     sliders(ui, keys::SUN, &["latitude", "longitude"], sun);
@@ -63,28 +80,35 @@ fn sun_controls(ui: &mut Ui, sun: &mut Sun, resolved: &Sun, time: f64) {
 
 impl Editor {
     pub fn panel(&mut self, context: &egui::Context, screen: egui::Rect) {
-        egui::Area::new(egui::Id::unique("panel")).fixed_pos([8.0, 8.0]).default_size([WIDTH, screen.height()]).show(context, |ui| {
-            let fill = ui.visuals().panel_fill.gamma_multiply(0.94);
-            egui::Frame::window(ui.style()).fill(fill).show(ui, |ui| {
-                ui.set_width(WIDTH);
-                ui.spacing_mut().slider_width = 128.0;
-                ui.spacing_mut().interact_size.x = 76.0;
-                ui.style_mut().visuals.override_text_color = Some(egui::Color32::from_gray(215));
-                self.toolbar(ui);
-                ui.separator();
-                let room = (screen.height() - 130.0).max(40.0);
-                egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room).auto_shrink([false, true]).show(ui, |ui| {
-                    self.layer_controls(ui);
+        egui::Area::new(egui::Id::unique("panel")).fixed_pos([8.0, 8.0]).default_size([WIDTH, screen.height()]).show(
+            context,
+            |ui| {
+                let fill = ui.visuals().panel_fill.gamma_multiply(0.94);
+                egui::Frame::window(ui.style()).fill(fill).show(ui, |ui| {
+                    ui.set_width(WIDTH);
+                    ui.spacing_mut().slider_width = 128.0;
+                    ui.spacing_mut().interact_size.x = 76.0;
+                    ui.style_mut().visuals.override_text_color = Some(egui::Color32::from_gray(215));
+                    self.toolbar(ui);
                     ui.separator();
-                    self.sky_controls(ui);
+                    let room = (screen.height() - 130.0).max(40.0);
+                    egui::ScrollArea::vertical()
+                        .max_height(room)
+                        .min_scrolled_height(room)
+                        .auto_shrink([false, true])
+                        .show(ui, |ui| {
+                            self.layer_controls(ui);
+                            ui.separator();
+                            self.sky_controls(ui);
+                        });
+                    ui.separator();
+                    ui.small(self.tracing.as_ref().map_or(self.readout.clone(), |tracing| tracing.readout()));
+                    if let Some(Ok(notice)) = &self.notice {
+                        ui.small(notice);
+                    }
                 });
-                ui.separator();
-                ui.small(self.tracing.as_ref().map_or(self.readout.clone(), |tracing| tracing.readout()));
-                if let Some(Ok(notice)) = &self.notice {
-                    ui.small(notice);
-                }
-            });
-        });
+            },
+        );
     }
 
     fn toolbar(&mut self, ui: &mut Ui) {
@@ -111,13 +135,19 @@ impl Editor {
             }
         });
         ui.horizontal(|ui| {
-            for (back, text, help) in [(true, "Undo", "Undo the last edit (Ctrl+Z)."), (false, "Redo", "Redo it (Ctrl+Y).")] {
+            for (back, text, help) in
+                [(true, "Undo", "Undo the last edit (Ctrl+Z)."), (false, "Redo", "Redo it (Ctrl+Y).")]
+            {
                 if button(ui, self.document.can_step(back), text, help) {
                     self.document.step(back);
                 }
             }
             ui.toggle_value(&mut self.paused, "Pause").on_hover_text("Stop the scene's time (Space).");
-            if ui.selectable_label(self.tracing.is_some(), "Path tracer").on_hover_text("Show the ground truth (T).").clicked() {
+            if ui
+                .selectable_label(self.tracing.is_some(), "Path tracer")
+                .on_hover_text("Show the ground truth (T).")
+                .clicked()
+            {
                 self.toggle_tracing();
             }
             ui.toggle_value(&mut self.show_help, "Help").on_hover_text("List the keys (F1).");
@@ -129,7 +159,8 @@ impl Editor {
         let procedural: Vec<Kind> = Kind::ALL.iter().copied().filter(|&kind| kind != Kind::Grid).collect();
         ui.horizontal_wrapped(|ui| {
             for (index, layer) in scene.layers.iter().enumerate() {
-                ui.selectable_value(&mut self.selected, index, format!("{index} {}", layer.kind.name())).on_hover_text("Select this layer.");
+                ui.selectable_value(&mut self.selected, index, format!("{index} {}", layer.kind.name()))
+                    .on_hover_text("Select this layer.");
             }
         });
         ui.horizontal(|ui| {
@@ -154,10 +185,22 @@ impl Editor {
             layer.set_kind(kind);
             sliders(ui, keys::LAYER, &["scale", "octaves", "albedo", "anisotropy", "map_width"], layer);
             ui.horizontal(|ui| match self.outlining.take() {
-                Some(points) if button(ui, points.len() >= 3, "Finish region", "Click three or more points in the sky first.") => layer.region = points,
-                Some(points) => self.outlining = (!button(ui, true, "Cancel", "Keep the old region.")).then_some(points),
+                Some(points)
+                    if button(
+                        ui,
+                        points.len() >= 3,
+                        "Finish region",
+                        "Click three or more points in the sky first.",
+                    ) =>
+                {
+                    layer.region = points
+                }
+                Some(points) => {
+                    self.outlining = (!button(ui, true, "Cancel", "Keep the old region.")).then_some(points)
+                }
                 None => {
-                    self.outlining = button(ui, true, "Draw region", "Click its corners on the layer's plane.").then(Vec::new);
+                    self.outlining =
+                        button(ui, true, "Draw region", "Click its corners on the layer's plane.").then(Vec::new);
                     if button(ui, !layer.region.is_empty(), "Clear region", "Let the layer fill the sky.") {
                         layer.region.clear();
                     }
@@ -176,25 +219,49 @@ impl Editor {
         sliders(ui, keys::CAMERA, &["exposure"], &mut scene.camera);
         ui.collapsing("Camera", |ui| {
             let camera = &mut scene.camera;
-            chooser(ui, "projection", "How directions map to pixels.", &mut camera.projection, Projection::ALL, Projection::name);
-            sliders(ui, keys::CAMERA, &[if camera.projection == Projection::Orthographic { "extent" } else { "fov" }, "ev100"], camera);
+            chooser(
+                ui,
+                "projection",
+                "How directions map to pixels.",
+                &mut camera.projection,
+                Projection::ALL,
+                Projection::name,
+            );
+            sliders(
+                ui,
+                keys::CAMERA,
+                &[if camera.projection == Projection::Orthographic { "extent" } else { "fov" }, "ev100"],
+                camera,
+            );
             let altitude = Slider::new(&mut camera.position.y, 0.0..=2e6).logarithmic(true).smallest_positive(1.0);
-            ui.add(altitude.clamping(SliderClamping::Edits).max_decimals(0).suffix(" m").text("altitude")).on_hover_text("The camera's height.");
+            ui.add(altitude.clamping(SliderClamping::Edits).max_decimals(0).suffix(" m").text("altitude"))
+                .on_hover_text("The camera's height.");
             let mut manual = camera.ev100.is_some();
-            if ui.checkbox(&mut manual, "manual exposure").on_hover_text("Hold the exposure as the light changes.").changed() {
+            if ui
+                .checkbox(&mut manual, "manual exposure")
+                .on_hover_text("Hold the exposure as the light changes.")
+                .changed()
+            {
                 camera.ev100 = manual.then_some(14.5);
             }
             let qualities: Vec<_> = [None].into_iter().chain(Quality::ALL.iter().copied().map(Some)).collect();
             let help = "Automatic keeps the window fluid.";
-            chooser(ui, "quality", help, &mut self.quality, &qualities, |quality| quality.map_or("automatic", Quality::name));
+            chooser(ui, "quality", help, &mut self.quality, &qualities, |quality| {
+                quality.map_or("automatic", Quality::name)
+            });
             sliders(ui, keys::SCENE, &["time"], scene);
         });
         ui.collapsing("Air, ground and moon", |ui| {
             sliders(ui, keys::WORLD, &["haze"], &mut scene.world);
             ui.horizontal(|ui| {
                 let mut albedo = scene.world.ground_albedo.as_vec3().to_array();
-                if ui.color_edit_button_rgb(&mut albedo).on_hover_text("The share of light that the ground reflects.").changed() {
-                    scene.world.ground_albedo = glam::Vec3::from(albedo).as_dvec3().clamp(glam::DVec3::ZERO, glam::DVec3::ONE);
+                if ui
+                    .color_edit_button_rgb(&mut albedo)
+                    .on_hover_text("The share of light that the ground reflects.")
+                    .changed()
+                {
+                    scene.world.ground_albedo =
+                        glam::Vec3::from(albedo).as_dvec3().clamp(glam::DVec3::ZERO, glam::DVec3::ONE);
                 }
                 ui.label("ground albedo");
             });
@@ -202,20 +269,28 @@ impl Editor {
             switch(ui, keys::WORLD, "curvature", &mut scene.world.curvature);
             switch(ui, keys::SUN, "disc", &mut scene.sun.disc);
             let mut moon = scene.moon.is_some();
-            if ui.checkbox(&mut moon, "place the moon").on_hover_text("A moon of your own, in place of the date's.").changed() {
+            if ui
+                .checkbox(&mut moon, "place the moon")
+                .on_hover_text("A moon of your own, in place of the date's.")
+                .changed()
+            {
                 scene.moon = moon.then(Default::default);
             }
             scene.moon.iter_mut().for_each(|moon| sliders(ui, keys::MOON, &["elevation", "azimuth", "phase"], moon));
         });
         ui.collapsing("Weather report", |ui| {
             let label = ui.label("METAR");
-            let field = egui::TextEdit::multiline(&mut self.metar).desired_rows(2).hint_text("EDDM 211650Z 25012KT 9999 SCT035 BKN090");
+            let field = egui::TextEdit::multiline(&mut self.metar)
+                .desired_rows(2)
+                .hint_text("EDDM 211650Z 25012KT 9999 SCT035 BKN090");
             ui.add(field).labelled_by(label.id).on_hover_text("Paste an airport's report.");
             if button(ui, true, "Apply", "Replace the layers, wind and haze by the report's.") {
                 self.notice = Some(scene.apply_metar(&self.metar).map(|()| "Applied the report".into()));
             }
         });
-        if !scene.keyframes.is_empty() && button(ui, true, "Remove keyframes", "Keyframes override the controls for the values that they set.") {
+        if !scene.keyframes.is_empty()
+            && button(ui, true, "Remove keyframes", "Keyframes override the controls for the values that they set.")
+        {
             *scene = crate::Scene { sun: scene.sun.clone(), moon: scene.moon.clone(), ..self.sky.scene().clone() };
         }
     }

@@ -29,7 +29,8 @@ impl Screen {
         let surface = instance.create_surface(window.clone()).map_err(|_| Error::NoAdapter)?;
         let gpu = Gpu::for_surface(instance, Some(&surface))?;
         let mut configuration = surface.get_default_config(&gpu.adapter, 1, 1).ok_or(Error::NoAdapter)?;
-        configuration.format = egui_wgpu::preferred_framebuffer_format(&surface.get_capabilities(&gpu.adapter).formats).map_err(Error::device)?;
+        configuration.format = egui_wgpu::preferred_framebuffer_format(&surface.get_capabilities(&gpu.adapter).formats)
+            .map_err(Error::device)?;
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
         surface.configure(&gpu.device, &configuration);
         let renderer = Renderer::with_sky(&gpu.device, &gpu.queue, editor.sky.clone())?;
@@ -37,8 +38,19 @@ impl Screen {
         context.set_theme(egui::Theme::Dark);
         let longest = gpu.device.limits().max_texture_dimension_2d as usize;
         Ok(Self {
-            input: egui_winit::State::new(context, egui::ViewportId::ROOT, window, Some(window.scale_factor() as f32), None, Some(longest)),
-            viewport: renderer.viewport(ViewportSettings::new(1, 1, Quality::Low), configuration.format, Output::Display)?,
+            input: egui_winit::State::new(
+                context,
+                egui::ViewportId::ROOT,
+                window,
+                Some(window.scale_factor() as f32),
+                None,
+                Some(longest),
+            ),
+            viewport: renderer.viewport(
+                ViewportSettings::new(1, 1, Quality::Low),
+                configuration.format,
+                Output::Display,
+            )?,
             interface: egui_wgpu::Renderer::new(&gpu.device, configuration.format, Default::default()),
             governor: Governor::new(gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu),
             last_frame: Instant::now(),
@@ -67,7 +79,13 @@ impl Screen {
         }
     }
 
-    fn record_interface(&mut self, encoder: &mut wgpu::CommandEncoder, target: &wgpu::TextureView, mut output: egui::FullOutput, scale: f32) {
+    fn record_interface(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::TextureView,
+        mut output: egui::FullOutput,
+        scale: f32,
+    ) {
         let (device, queue) = (&self.gpu.device, &self.gpu.queue);
         for (id, changes) in std::mem::take(&mut output.textures_delta.set) {
             changes.iter().for_each(|change| self.interface.update_texture(device, queue, id, change));
@@ -77,8 +95,11 @@ impl Screen {
         let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point: output.pixels_per_point * scale };
         self.interface.update_buffers(device, queue, encoder, &shapes, &screen);
         let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
-        let color_attachments = &[Some(wgpu::RenderPassColorAttachment { view: target, depth_slice: None, resolve_target: None, ops })];
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() }).forget_lifetime();
+        let color_attachments =
+            &[Some(wgpu::RenderPassColorAttachment { view: target, depth_slice: None, resolve_target: None, ops })];
+        let mut pass = encoder
+            .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() })
+            .forget_lifetime();
         self.interface.render(&mut pass, &shapes, &screen);
     }
 
@@ -88,7 +109,8 @@ impl Screen {
         if size.width == 0 || size.height == 0 || window.is_minimized() == Some(true) {
             return Ok(Duration::MAX);
         }
-        let fit = (self.gpu.device.limits().max_texture_dimension_2d as f32 / size.width.max(size.height) as f32).min(1.0);
+        let fit =
+            (self.gpu.device.limits().max_texture_dimension_2d as f32 / size.width.max(size.height) as f32).min(1.0);
         let [width, height] = [size.width, size.height].map(|side| ((side as f32 * fit) as u32).max(1));
         let Some(texture) = self.acquire(width, height)? else { return Ok(Duration::from_millis(50)) };
 
@@ -97,25 +119,29 @@ impl Screen {
         let input = self.input.take_egui_input(window);
         let mut output = self.input.egui_ctx().clone().run_ui(input, |ui| editor.frame(ui, std::mem::take(&mut step)));
         self.input.handle_platform_output(window, std::mem::take(&mut output.platform_output));
-        let wanted = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min().unwrap_or(Duration::MAX);
+        let wanted =
+            output.viewport_output.values().map(|viewport| viewport.repaint_delay).min().unwrap_or(Duration::MAX);
         let freed = std::mem::take(&mut output.textures_delta.free);
 
         if editor.sky.scene() != self.renderer.sky().scene() {
             self.last_change = Instant::now();
         }
         let at_rest = self.last_change.elapsed() > REST;
-        let (quality, scale) = editor.quality.map_or(self.governor.choice(at_rest), |quality| (quality, quality.render_scale()));
+        let (quality, scale) =
+            editor.quality.map_or(self.governor.choice(at_rest), |quality| (quality, quality.render_scale()));
         let started = Instant::now();
         self.renderer.set_sky(editor.sky.clone());
-        self.renderer.resize(&mut self.viewport, ViewportSettings { scale, ..ViewportSettings::new(width, height, quality) })?;
+        self.renderer
+            .resize(&mut self.viewport, ViewportSettings { scale, ..ViewportSettings::new(width, height, quality) })?;
         let target = texture.texture.create_view(&Default::default());
         let covered = editor.tracing.as_ref().is_some_and(|tracing| tracing.has_picture());
         self.gpu.clone().run(|encoder| {
             if !covered {
                 self.renderer.prepare(encoder);
-                self.renderer.draw(encoder, &mut self.viewport, &target);
+                self.renderer.draw(encoder, &mut self.viewport, &target, None)?;
             }
             self.record_interface(encoder, &target, output, fit);
+            Ok(())
         })?;
         let milliseconds = 1000.0 * started.elapsed().as_secs_f32();
         window.pre_present_notify();
@@ -125,7 +151,8 @@ impl Screen {
         if !at_rest && editor.quality.is_none() {
             self.governor.record(milliseconds);
         }
-        editor.readout = format!("{milliseconds:.1} ms a frame, {} at {:.0}%; F1 lists the keys", quality.name(), 100.0 * scale);
+        editor.readout =
+            format!("{milliseconds:.1} ms a frame, {} at {:.0}%; F1 lists the keys", quality.name(), 100.0 * scale);
         let idle = covered || (at_rest && !editor.time_runs() && self.viewport.is_finished(&self.renderer));
         Ok(if idle { wanted } else { Duration::ZERO })
     }

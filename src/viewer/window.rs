@@ -30,7 +30,15 @@ pub struct App {
 
 impl App {
     pub fn new(editor: Editor) -> Self {
-        Self { title: editor.document.title(), editor, screen: None, window: None, next_frame: None, failures: 0, outcome: Ok(()) }
+        Self {
+            title: editor.document.title(),
+            editor,
+            screen: None,
+            window: None,
+            next_frame: None,
+            failures: 0,
+            outcome: Ok(()),
+        }
     }
 
     fn redraw(&mut self) -> Result<()> {
@@ -47,8 +55,11 @@ impl App {
 
     /// With no way left to ask, unsaved edits go to a file of their own.
     fn give_up(&mut self, events: &ActiveEventLoop, error: Error) {
-        let free = (1..).map(|number| PathBuf::from(format!("cloudmarch-recovered-{number}.toml"))).find(|path| !path.exists());
-        let recovered = free.filter(|path| self.editor.document.has_unsaved() && self.editor.document.save(path).is_ok());
+        let free = (1..)
+            .map(|number| PathBuf::from(format!("cloudmarch-recovered-{number}.toml")))
+            .find(|path| !path.exists());
+        let recovered =
+            free.filter(|path| self.editor.document.has_unsaved() && self.editor.document.save(path).is_ok());
         self.outcome = Err(match (recovered, error) {
             (Some(path), error) => Error::Window(format!("{error}; your edits are in {}", path.display())),
             (None, error @ Error::NoAdapter) => Error::Window(format!("{error}; `cloudmarch render` needs none")),
@@ -60,10 +71,13 @@ impl App {
 
 impl ApplicationHandler for App {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        let attributes = Window::default_attributes().with_title(&self.title).with_inner_size(winit::dpi::LogicalSize::new(1280, 720));
+        let attributes = Window::default_attributes()
+            .with_title(&self.title)
+            .with_inner_size(winit::dpi::LogicalSize::new(1280, 720));
         match events.create_window(attributes) {
             Ok(window) => {
-                let descriptor = wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(events.owned_display_handle()));
+                let descriptor =
+                    wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(events.owned_display_handle()));
                 (self.window, self.screen) = (Some((wgpu::Instance::new(descriptor), Arc::new(window))), None);
                 self.next_frame = Some(Instant::now());
             }
@@ -84,7 +98,9 @@ impl ApplicationHandler for App {
         match (&event, &mut self.screen, &self.window) {
             (WindowEvent::CloseRequested, ..) => self.editor.leave(Leaving::Quit),
             // egui would take Tab for moving the focus, which only dialogs need.
-            (WindowEvent::KeyboardInput { event, is_synthetic, .. }, ..) if event.logical_key == NamedKey::Tab && self.editor.dialog.is_none() => {
+            (WindowEvent::KeyboardInput { event, is_synthetic, .. }, ..)
+                if event.logical_key == NamedKey::Tab && self.editor.dialog.is_none() =>
+            {
                 self.editor.show_panel ^= event.state.is_pressed() && !event.repeat && !is_synthetic;
             }
             (_, Some(screen), Some((_, window))) => _ = screen.input.on_window_event(window, &event),
@@ -102,7 +118,9 @@ impl ApplicationHandler for App {
         if let Some((_, window)) = self.window.as_ref().filter(|_| due) {
             window.request_redraw();
         }
-        events.set_control_flow(ControlFlow::WaitUntil(self.next_frame.map_or(now + WATCH_INTERVAL, |next| next.min(now + WATCH_INTERVAL))));
+        events.set_control_flow(ControlFlow::WaitUntil(
+            self.next_frame.map_or(now + WATCH_INTERVAL, |next| next.min(now + WATCH_INTERVAL)),
+        ));
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {

@@ -37,10 +37,11 @@ impl Export {
         let report = progress.clone();
         let thread = std::thread::spawn(move || {
             let gpu = Gpu::new()?;
-            let picture = Renderer::new(&gpu.device, &gpu.queue, &scene)?.still(&destination.suited(still), &mut |share| {
-                *open(&report) = share;
-                wanted(&report)
-            })?;
+            let picture =
+                Renderer::new(&gpu.device, &gpu.queue, &scene)?.still(&destination.suited(still), &mut |share| {
+                    *open(&report) = share;
+                    wanted(&report)
+                })?;
             gpu.check()?;
             destination.write(&picture, &scene).map(|()| format!("Wrote {}", path.display()))
         });
@@ -78,7 +79,11 @@ fn refine(sky: &Sky, [width, height]: [u32; 2], latest: &Mailbox<Option<(u32, im
         let still = Still { samples: (paths / 2).clamp(1, 16), ..Still::new(width, height) };
         let mut batch = trace::render_batch(sky, &still, paths, &mut |_| wanted(latest))?;
         let kept = paths as f32 / (paths + still.samples) as f32;
-        batch.pixels.iter_mut().zip(mean.iter().flat_map(|mean| &mean.pixels)).for_each(|(new, old)| *new = new.lerp(*old, kept));
+        batch
+            .pixels
+            .iter_mut()
+            .zip(mean.iter().flat_map(|mean| &mean.pixels))
+            .for_each(|(new, old)| *new = new.lerp(*old, kept));
         paths += still.samples;
         *open(latest) = Some((paths, batch.to_rgba8()));
         mean = Some(batch);
@@ -100,7 +105,12 @@ impl Tracing {
         let (sky, latest) = (sky.clone(), self.latest.clone());
         // A pool of its own, a core short, leaves the interface one.
         let threads = rayon::current_num_threads().saturating_sub(1).max(1);
-        std::thread::spawn(move || rayon::ThreadPoolBuilder::new().num_threads(threads).build().map(|pool| pool.install(|| refine(&sky, size, &latest))));
+        std::thread::spawn(move || {
+            rayon::ThreadPoolBuilder::new()
+                .num_threads(threads)
+                .build()
+                .map(|pool| pool.install(|| refine(&sky, size, &latest)))
+        });
     }
 }
 
@@ -116,11 +126,16 @@ impl Editor {
         let Some(export) = &self.export else { return };
         let share = *open(&export.progress);
         let mut cancel = false;
-        egui::Window::new("Exporting").anchor(egui::Align2::CENTER_BOTTOM, [0.0, -8.0]).collapsible(false).resizable(false).show(context, |ui| {
-            let left = (share > 0.0).then(|| format!("{:.0} s left", export.started.elapsed().as_secs_f32() * (1.0 / share - 1.0)));
-            ui.add(egui::ProgressBar::new(share).text(left.unwrap_or_default()));
-            cancel = ui.button("Stop").clicked();
-        });
+        egui::Window::new("Exporting")
+            .anchor(egui::Align2::CENTER_BOTTOM, [0.0, -8.0])
+            .collapsible(false)
+            .resizable(false)
+            .show(context, |ui| {
+                let left = (share > 0.0)
+                    .then(|| format!("{:.0} s left", export.started.elapsed().as_secs_f32() * (1.0 / share - 1.0)));
+                ui.add(egui::ProgressBar::new(share).text(left.unwrap_or_default()));
+                cancel = ui.button("Stop").clicked();
+            });
         context.request_repaint_after(POLL);
         if let Some(export) = self.export.take_if(|export| cancel || export.thread.is_finished()) {
             self.notice = Some(export.finish(cancel));
@@ -136,11 +151,18 @@ impl Editor {
             tracing.restart(&self.sky, size);
         }
         if let Some((paths, image)) = open(&tracing.latest).take() {
-            let image = egui::ColorImage::from_rgba_premultiplied([image.width() as usize, image.height() as usize], &image);
-            (tracing.texture, tracing.paths) = (Some(ui.ctx().load_texture("traced", image, egui::TextureOptions::LINEAR)), paths);
+            let image =
+                egui::ColorImage::from_rgba_premultiplied([image.width() as usize, image.height() as usize], &image);
+            (tracing.texture, tracing.paths) =
+                (Some(ui.ctx().load_texture("traced", image, egui::TextureOptions::LINEAR)), paths);
         }
         if let Some(texture) = &tracing.texture {
-            ui.painter().image(texture.id(), screen, egui::Rect::from_x_y_ranges(0.0..=1.0, 0.0..=1.0), egui::Color32::WHITE);
+            ui.painter().image(
+                texture.id(),
+                screen,
+                egui::Rect::from_x_y_ranges(0.0..=1.0, 0.0..=1.0),
+                egui::Color32::WHITE,
+            );
         }
         ui.ctx().request_repaint_after(POLL);
     }

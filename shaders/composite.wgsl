@@ -1,0 +1,32 @@
+// Lays cloud and haze over a host's geometry, and the sky where it has none. Alpha is what shows through.
+
+@group(1) @binding(0) var host_depth: texture_2d<f32>;
+@group(1) @binding(1) var haze_grid: texture_3d<f32>;
+@group(1) @binding(2) var resolved_front: texture_2d<f32>;
+@group(1) @binding(3) var resolved_strata: texture_2d<f32>;
+
+// The optical depth before a distance, by straight lines through the four strata's points.
+fn depth_before(distance: f32, points: vec4f) -> f32 {
+    let slopes = (MARKS.yzw - MARKS.xyz) / max(points.yzw - points.xyz, 0.002 * points.xyz);
+    let first = MARKS.x + min(distance - points.x, 0.0) * max(slopes.x, MARKS.x / points.x);
+    let rest = clamp((distance - points.xyz) * slopes, vec3f(0.0), vec3f(MARKS.yz - MARKS.xy, 20.0));
+    return max(first, 0.0) + rest.x + rest.y + rest.z;
+}
+
+@fragment
+fn composite(screen: Screen) -> @location(0) vec4f {
+    let depth = textureLoad(host_depth, vec2u(screen.uv * vec2f(textureDimensions(host_depth))), 0).x;
+    if depth == frame.far_depth {
+        return vec4f(min(sky_light(screen.uv), vec3f(6e4)), 0.0);
+    }
+    let offset = frame.offset_from_clip * vec4f((2.0 * screen.uv - 1.0) * vec2f(1.0, -1.0), depth, 1.0);
+    let distance = length(offset.xyz) / max(abs(offset.w), 1e-20);
+
+    let cloud = textureSampleLevel(resolved_front, clamped, screen.uv, 0.0);
+    let points = 1000.0 / max(textureSampleLevel(resolved_strata, clamped, screen.uv, 0.0) / max(cloud.a, 1e-3), vec4f(1e-4));
+    let opacity = min(1.0 - exp(-depth_before(distance, points)), cloud.a);
+    let slice = log2(1.0 + distance / HAZE_NEAR) / HAZE_DOUBLINGS;
+    let haze = textureSampleLevel(haze_grid, clamped, (vec3f(screen.uv * (HAZE_GRID.xy - 1.0), slice) + 0.5) / HAZE_GRID, 0.0);
+    let light = cloud.rgb * opacity / max(cloud.a, 1e-4) + (1.0 - opacity) * haze.rgb;
+    return vec4f(min(light * frame.gain, vec3f(6e4)), (1.0 - opacity) * haze.a);
+}

@@ -1,0 +1,120 @@
+//! What a view remembers between frames: which pixels to march next, and how far to trust the image so far.
+
+use super::Renderer;
+use super::host_view::Eye;
+use super::marching::Rays;
+use crate::layout::shared_struct;
+use crate::lens::{LENS_PLANAR, Lens};
+use crate::light_grid::drifted_camera;
+use crate::optics::discs::Discs;
+use crate::settings::{Pass, Quality};
+use glam::{DVec2, Mat4, UVec2, Vec2, Vec3, Vec3Swizzles};
+
+/// How many times each pixel is marched, once nothing moves, before the image is finished.
+const FINISHING_ROUNDS: u32 = 6;
+/// How much history a pixel keeps in motion, in rays of its own. More is smoother, and less is sharper.
+const MOVING_WEIGHT: f32 = 2.5;
+
+shared_struct! {
+    Frame {
+        /// From a point, as a direction and an inverse distance, to where the last frame saw it.
+        previous_from_now: Mat4,
+        offset_from_clip: Mat4,
+        rays: Rays,
+        discs: Discs,
+        /// The most weight that a pixel's history may have.
+        history_limit: f32,
+        /// 1 while history may be wrong, and is held to the colours of the new rays round it.
+        moving: f32,
+        /// From the renderers' unit of light to the target's.
+        gain: f32,
+        night: f32,
+        unused: Vec3,
+        far_depth: f32,
+    }
+}
+
+/// What a frame saw.
+#[derive(Clone, Copy, PartialEq)]
+struct Seen {
+    lens: Lens,
+    camera: DVec2,
+    changes: u64,
+    jumps: u64,
+}
+
+impl Seen {
+    fn now(renderer: &Renderer, lens: Lens) -> Self {
+        Self { lens, camera: drifted_camera(&renderer.sky), changes: renderer.changes, jumps: renderer.jumps }
+    }
+}
+
+#[derive(Default)]
+pub struct History {
+    previous: Option<Seen>,
+    pub frames: u32,
+    frames_at_rest: u32,
+}
+
+/// The pixel of a block that is marched on a frame: Bayer's order, which spreads any run of frames evenly.
+fn marched_pixel(frame: u32, block: u32) -> UVec2 {
+    (0..block.ilog2()).fold(UVec2::ZERO, |pixel, digit| {
+        let pair = frame >> (2 * digit);
+        pixel * 2 + UVec2::new((pair ^ pair >> 1) & 1, pair & 1)
+    })
+}
+
+impl History {
+    /// Whether more rays would change nothing. With no lens, the last one is meant.
+    pub fn is_finished(&self, renderer: &Renderer, lens: Option<Lens>, quality: Quality) -> bool {
+        let current =
+            self.previous.is_some_and(|previous| previous == Seen::now(renderer, lens.unwrap_or(previous.lens)));
+        current && renderer.schedule.is_settled() && self.frames_at_rest >= FINISHING_ROUNDS * quality.block().pow(2)
+    }
+
+    /// Notes a new frame of `count` rays, and works out its uniforms.
+    pub fn next_frame(&mut self, renderer: &Renderer, eye: &Eye, count: UVec2, quality: Quality) -> Frame {
+        let (lens, now) = (eye.lens, Seen::now(renderer, eye.lens));
+        let previous = self.previous.replace(now);
+        self.frames_at_rest = if previous == Some(now) { self.frames_at_rest.saturating_add(1) } else { 0 };
+        let travelled = |previous: &Seen| (now.camera - previous.camera).as_vec2().extend(0.0).xzy();
+        let usable = previous.filter(|previous| {
+            let followed = previous.lens == lens || (lens.kind == LENS_PLANAR && previous.lens.kind == LENS_PLANAR);
+            let leap =
+                (travelled(previous) + lens.origin - previous.lens.origin).length() > 1000.0 + 0.05 * lens.origin.y;
+            previous.jumps == now.jumps && followed && !leap
+        });
+
+        let (block, at_rest) = (quality.block(), self.frames_at_rest > 0);
+        let (round, first_round_at_rest) = (self.frames / block.pow(2), self.frames_at_rest <= block.pow(2));
+        // Each round of the block takes another place within the pixel, from the plastic number's sequence.
+        let within = (0.5 + (round % 1024) as f32 * Vec2::new(0.754_877_7, 0.569_840_3)).fract();
+        let rays = Rays {
+            offset: marched_pixel(self.frames, block).as_vec2() + if at_rest { within } else { Vec2::splat(0.5) },
+            spacing: block as f32,
+            sequence: round.wrapping_add(self.frames % block.pow(2) * 7),
+            ..Rays::new(lens, count, quality, Pass::Color)
+        };
+        let planar = usable.filter(|_| lens.kind == LENS_PLANAR && !at_rest);
+        let reprojection =
+            |previous: Seen| previous.lens.image_from_point() * Mat4::from_translation(travelled(&previous));
+        Frame {
+            previous_from_now: planar.map_or(Mat4::ZERO, reprojection),
+            offset_from_clip: eye.offset_from_clip,
+            rays,
+            discs: renderer.sky.discs,
+            history_limit: match usable {
+                None => 0.0,
+                Some(_) if !at_rest => MOVING_WEIGHT,
+                // The first round at rest forgets what motion left behind.
+                Some(_) if first_round_at_rest => 0.5,
+                Some(_) => 64.0,
+            },
+            moving: f32::from(first_round_at_rest),
+            gain: renderer.exposure() / renderer.sky.unit,
+            night: renderer.sky.night,
+            unused: Vec3::ZERO,
+            far_depth: eye.far_depth,
+        }
+    }
+}

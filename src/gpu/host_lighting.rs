@@ -1,0 +1,132 @@
+//! Lets a host light its own world from the sky.
+
+use super::marching::{RayImages, Rays};
+use super::recorder::Recorder;
+use super::resources::{Bound, Image, Slot, bind, uniform};
+use super::{Renderer, shaders};
+use crate::layout::shared_struct;
+use crate::lens::Lens;
+use crate::scene::{Camera, Projection};
+use crate::{Pass, Quality};
+use glam::{UVec2, UVec3, Vec2, Vec3};
+
+const FACE: u32 = 64;
+/// The rows of all six faces that are refreshed each frame.
+const SLICE: u32 = 4;
+
+shared_struct! {
+    HostLight {
+        /// The host's origin, as the renderers address it.
+        origin: Vec3,
+        /// From the renderers' unit of light to the host's.
+        gain: f32,
+        illuminance: Vec3,
+        unused: f32,
+    }
+}
+
+/// A bind group and WGSL functions that give a host's shaders cloud shadow, sunlight, ambient light and reflections.
+pub struct HostLighting {
+    uniform: wgpu::Buffer,
+    marched: RayImages,
+    cube: Image,
+    bound: Bound,
+    next_row: u32,
+    /// The renderer's count of sudden changes when the whole cube was last drawn.
+    drawn_at: Option<u64>,
+}
+
+impl HostLighting {
+    /// WGSL to put before the host's own, with the bind group at index `group`. It declares:
+    ///
+    /// ```text
+    /// cloudmarch_sun_direction() -> vec3f
+    /// cloudmarch_sun_light() -> vec3f
+    /// cloudmarch_shadow(point: vec3f) -> f32
+    /// cloudmarch_ambient_light(point: vec3f, normal: vec3f) -> vec3f
+    /// cloudmarch_environment(direction: vec3f) -> vec3f
+    /// ```
+    pub fn wgsl(group: u32) -> String {
+        shaders::for_host(group)
+    }
+
+    /// The bind group's layout, for fragment and compute shaders.
+    pub fn layout(&self) -> &wgpu::BindGroupLayout {
+        &self.bound.layout
+    }
+
+    /// The bind group. It stays the same from frame to frame.
+    pub fn bind_group(&self) -> &wgpu::BindGroup {
+        &self.bound.group
+    }
+}
+
+impl Renderer {
+    /// Makes the resources that light a host's world.
+    pub fn host_lighting(&self) -> HostLighting {
+        let (device, tables) = (&self.device, &self.tables);
+        let (format, usage) = (wgpu::TextureFormat::Rgba16Float, wgpu::TextureUsages::COPY_DST);
+        let cube = Image::new(device, UVec3::new(FACE, FACE, 6), wgpu::TextureViewDimension::Cube, format, usage);
+        let uniform = uniform::<HostLight>(device);
+        let uniforms = [&uniform, &tables.lighting, &tables.grid].map(Slot::Uniform);
+        let images = [&self.light.radiance, &self.light.flux, &cube].map(Slot::Read);
+        let bound = bind(device, &[&uniforms[..], &[Slot::Sampler(&tables.clamped)], &images].concat());
+        HostLighting {
+            uniform,
+            marched: RayImages::new(device, UVec2::new(6 * FACE, FACE)),
+            cube,
+            bound,
+            next_row: 0,
+            drawn_at: None,
+        }
+    }
+
+    /// Brings it up to date, and redraws a slice of the environment. Call it after [`prepare`](Self::prepare).
+    pub fn light_host(&mut self, encoder: &mut wgpu::CommandEncoder, lighting: &mut HostLighting) {
+        let (lamp, exposure) = (self.sky.lamp(), self.exposure());
+        let illuminance = lamp.color * lamp.illuminance * exposure;
+        let light = HostLight {
+            origin: self.sky.relative(self.host_origin),
+            gain: exposure / self.sky.unit,
+            illuminance,
+            unused: 0.0,
+        };
+        self.queue.write_buffer(&lighting.uniform, 0, bytemuck::bytes_of(&light));
+
+        let is_current = lighting.drawn_at.replace(self.jumps) == Some(self.jumps);
+        let (first, rows) = if is_current { (lighting.next_row, SLICE) } else { (0, FACE) };
+        lighting.next_row = (first + rows) % FACE;
+        let camera = Camera { projection: Projection::Cubemap, ..self.sky.scene().camera.clone() };
+        let rays = Rays {
+            first: UVec2::new(0, first),
+            offset: Vec2::splat(0.5),
+            ..Rays::new(
+                Lens::new(&camera, UVec2::new(6 * FACE, FACE)),
+                UVec2::new(6 * FACE, rows),
+                Quality::Low,
+                Pass::Color,
+            )
+        };
+        let marched = &lighting.marched;
+        self.queue.write_buffer(&marched.rays, 0, bytemuck::bytes_of(&rays));
+        let groups = [&self.tables.bound, &self.light.volume, &marched.bound];
+        Recorder { encoder, timer: self.timer.as_mut() }.compute(
+            "environment",
+            &self.march,
+            &groups,
+            rays.count.extend(1),
+        );
+        for face in 0..6 {
+            let at = |image: &'_ Image, x, y, z| (image.view.texture().clone(), wgpu::Origin3d { x, y, z });
+            let places = [at(&marched.light, face * FACE, 0, 0), at(&lighting.cube, 0, first, face)];
+            let [from, to] = places
+                .each_ref()
+                .map(|(texture, origin)| wgpu::TexelCopyTextureInfo { origin: *origin, ..texture.as_image_copy() });
+            encoder.copy_texture_to_texture(
+                from,
+                to,
+                wgpu::Extent3d { width: FACE, height: rows, depth_or_array_layers: 1 },
+            );
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Coverage, regions, maps, grids and motion.
+
+use crate::support::*;
+use cloudmarch::glam::{DVec3, UVec3, Vec3};
+use cloudmarch::scene::Kind;
+use cloudmarch::{Difference, Grid, Pass, Picture, Scene, Sky, Still};
+
+const FROM_ABOVE: &str = "camera.position=0,20000,0 camera.pitch=-90 camera.projection=orthographic";
+
+fn cloudy_share(picture: &Picture) -> f32 {
+    picture.pixels.iter().filter(|pixel| pixel.y < (-0.1_f32).exp()).count() as f32 / picture.pixels.len() as f32
+}
+
+#[test]
+fn coverage_is_the_share_of_sky_for_every_genus() {
+    for kind in Kind::ALL.iter().filter(|kind| kind.is_procedural()) {
+        for coverage in [0.0, 0.25, 0.7, 1.0] {
+            let settings =
+                format!("{FROM_ABOVE} camera.extent=2000000 layer.0.kind={} layer.0.coverage={coverage}", kind.name());
+            let share = cloudy_share(&on_gpu(&scene(&settings), mask(64, 64)));
+            let tolerance = if coverage % 1.0 == 0.0 { 0.0 } else { 0.06 };
+            assert!((share - coverage).abs() <= tolerance, "{} at {coverage} covers {share}", kind.name());
+        }
+    }
+}
+
+#[test]
+fn cloud_stays_inside_a_concave_region_and_fills_it() {
+    let region = "layer.0.region=[[-8000,-8000],[8000,-8000],[8000,0],[0,0],[0,8000],[-8000,8000]]";
+    for kind in ["sheet", "stratocumulus", "uniform"] {
+        let mut scene = scene(&format!("{FROM_ABOVE} camera.extent=20000 layer.0.kind={kind} {region}"));
+        scene.layers[0].coverage = 1.0;
+        for (pixel, index) in on_gpu(&scene, mask(20, 20)).pixels.iter().zip(0..) {
+            let (x, z) = (index % 20, index / 20);
+            if x.min(z) < 2 || x.max(z) >= 18 || x.min(z) >= 10 {
+                assert!(pixel.y > 0.999, "{kind} at {x}, {z}");
+            } else if x.min(z) >= 3 && x.max(z) < 17 && x.min(z) < 9 {
+                assert!(pixel.y < 0.9, "{kind} at {x}, {z}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_map_paints_where_the_cloud_is_with_north_up() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut scene = scene(&format!("{FROM_ABOVE} camera.extent=20000 layer.0.kind=stratocumulus layer.0.coverage=1"));
+    let map = scene.layers[0].map.insert(folder.path().join("map.png"));
+    image::GrayImage::from_fn(64, 64, |x, y| [if x >= 32 && y < 32 { 255 } else { 0 }].into()).save(map).unwrap();
+    let cloudy: Vec<bool> = on_gpu(&scene, mask(2, 2)).pixels.iter().map(|pixel| pixel.y < 0.5).collect();
+    assert_eq!(cloudy, [false, true, false, false]);
+}
+
+#[test]
+fn an_exported_volume_draws_as_the_sky_that_it_came_from() {
+    let folder = tempfile::tempdir().unwrap();
+    let sky = scene(&format!(
+        "{FROM_ABOVE} camera.extent=1800 layer.0.kind=cumulus layer.0.coverage=0.5 layer.0.density=0.05 seed=3"
+    ));
+    let grid = Sky::new(&sky)
+        .unwrap()
+        .sample_grid(Vec3::new(-1000.0, 1200.0, -1000.0), Vec3::new(1000.0, 2200.0, 1000.0), UVec3::splat(96))
+        .unwrap();
+    let mut copy = with(&sky, "layer.0.kind=grid layer.0.density=1");
+    let file = copy.layers[0].file.insert(folder.path().join("box.vol"));
+    grid.write(std::io::BufWriter::new(std::fs::File::create(&file).unwrap())).unwrap();
+    assert_eq!(Grid::load(file).unwrap(), grid);
+    let (original, copied) = (on_gpu(&sky, mask(32, 32)), on_gpu(&copy, mask(32, 32)));
+    assert!(cloudy_share(&original) > 0.05);
+    assert!(Difference::between(&copied, &original).mean < 0.01);
+}
+
+#[test]
+fn damaged_grids_are_refused_by_name() {
+    let (folder, mut random) = (tempfile::tempdir().unwrap(), Random::new(5));
+    let mut good = Vec::new();
+    Grid { size: UVec3::splat(2), low: Vec3::ZERO, high: Vec3::splat(100.0), values: vec![0.01; 8] }
+        .write(&mut good)
+        .unwrap();
+    let file = folder.path().join("damaged.vol");
+    let mut refused = 0;
+    for _ in 0..500 {
+        let mut bytes = good.clone();
+        bytes[random.between(0.0, 80.0) as usize] = random.pick(&[0, 1, 127, 128, 255]);
+        bytes.truncate(random.between(40.0, 400.0) as usize);
+        std::fs::write(&file, bytes).unwrap();
+        match Grid::load(&file) {
+            Ok(grid) => assert!(grid.values.iter().all(|value| value.is_finite()) && grid.high.cmpgt(grid.low).all()),
+            Err(error) => refused += usize::from(error.is_bad_input() && error.to_string().contains("damaged.vol")),
+        }
+    }
+    assert!(refused > 150);
+}
+
+#[test]
+fn clouds_drift_with_the_wind_and_change_slowly() {
+    let start = scene(&format!("{FROM_ABOVE} layer.0.kind=cumulus wind.speed=20"));
+    let later = |seconds: f64, followed: f64| {
+        let mut scene = Scene { time: seconds, ..start.clone() };
+        scene.camera.position += DVec3::X * 20.0 * seconds * followed;
+        Difference::between(&on_gpu(&scene, mask(64, 64)), &on_gpu(&start, mask(64, 64))).mean
+    };
+    assert_eq!(later(0.0, 0.0), 0.0);
+    assert!(later(20.0, 1.0) < 0.3 * later(20.0, 0.0));
+    assert!(later(1200.0, 1.0) > 4.0 * later(20.0, 1.0));
+}
+
+#[test]
+fn ground_shadows_match_the_probe() {
+    let scene = scene(&format!(
+        "{FROM_ABOVE} camera.position=0,500,0 camera.extent=5000 layer.0.kind=cumulus layer.0.anisotropy=0 world.atmosphere=false"
+    ));
+    let sky = Sky::new(&scene).unwrap();
+    let (shadows, ground) = (
+        on_gpu(&scene, Still { pass: Pass::Shadow, ..mask(20, 20) }),
+        on_gpu(&scene, Still { pass: Pass::Color, ..mask(20, 20) }),
+    );
+    let sunlit = 0.15 * 133_500.0 * 45_f32.to_radians().sin() / std::f32::consts::PI;
+    let (mut error, mut misplaced, mut shaded) = (0.0, 0, 0);
+    for index in 0..400 {
+        let place = (DVec3::new((index % 20) as f64, 9.5, (index / 20) as f64) - 9.5) * 250.0;
+        let probed = sky.sun_transmittance(place);
+        error += (probed - shadows.pixels[index].y).abs() / 400.0;
+        misplaced += usize::from(if ground.pixels[index].y > sunlit { probed < 0.2 } else { probed > 0.95 });
+        shaded += usize::from(probed < 0.2);
+    }
+    assert!(error < 0.01 && misplaced < 20 && shaded > 40, "{error} {misplaced} {shaded}");
+}
+
+#[test]
+fn the_depth_pass_finds_the_base_and_the_clouds_pass_has_alpha() {
+    let deck = scene("camera.pitch=30 camera.fov=1 layer.0.kind=uniform layer.0.optical_depth=200");
+    assert_near(mean(&on_gpu(&deck, Still { pass: Pass::Depth, ..Still::new(2, 2) })), 2005.0, 0.01);
+    let clouds = on_gpu(&Scene::preset("fair").unwrap(), Still { pass: Pass::Clouds, ..Still::new(48, 27) });
+    assert!(clouds.alpha.contains(&0.0) && clouds.alpha.iter().any(|&alpha| alpha > 0.99));
+    assert!(clouds.pixels.iter().zip(&clouds.alpha).all(|(pixel, &alpha)| alpha > 0.0 || *pixel == Vec3::ZERO));
+}

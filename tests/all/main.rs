@@ -1,0 +1,17 @@
+//! The integration tests, in one binary so that they link once and share one renderer.
+
+mod accuracy;
+mod air;
+mod command_line;
+mod docs;
+mod exports;
+mod geometry;
+mod hard_cases;
+mod layers;
+mod metar;
+mod parity;
+mod real_time;
+mod scene_file;
+mod support;
+#[cfg(target_os = "linux")]
+mod window;

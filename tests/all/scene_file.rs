@@ -1,0 +1,116 @@
+//! Reading, writing, animating and blending scenes.
+
+use crate::support::*;
+use cloudmarch::scene::{Kind, PRESETS};
+use cloudmarch::{Scene, Sky};
+
+fn parse(text: &str) -> cloudmarch::Result<Scene> {
+    Scene::parse(text, "sky.toml")
+}
+
+#[test]
+fn a_version_1_file_opens_whole() {
+    let path = data("version-1.toml");
+    let saved: toml::Table = Scene::load(&path).unwrap().to_toml_at(&path).parse().unwrap();
+    assert_eq!(saved, std::fs::read_to_string(&path).unwrap().parse().unwrap());
+}
+
+#[test]
+fn every_preset_survives_printing_and_has_a_description() {
+    for preset in PRESETS {
+        let scene = Scene::preset(preset.name).unwrap();
+        assert_eq!(parse(&scene.to_toml()).unwrap(), scene);
+        assert!(preset.description().len() > 10 && Sky::new(&scene).is_ok());
+    }
+}
+
+#[test]
+fn errors_name_the_file_line_key_and_remedy() {
+    for (text, expected) in [
+        (
+            "[[layer]]\nkind = 'cumulus'\nhieght = 900",
+            "sky.toml:3: layer.0.hieght: unknown key; did you mean `height`?",
+        ),
+        (
+            "[[layer]]\nkind = 'sheet'\n[[layer]]\ncoverage = 40\nkind = 'cirrus'",
+            "sky.toml:4: layer.1.coverage: expected a number from 0 to 1, found 40",
+        ),
+        ("\n[[layer]]\nkind = 'cumulous'", "sky.toml:3: layer.0.kind: `cumulous` is unknown; did you mean `cumulus`?"),
+        ("[[layer]]\nheight = 1", "sky.toml:1: layer.0: needs a kind"),
+        ("[layer]\nkind = 'cumulus'", "[[layer]]"),
+        ("[camra]\nfov = 3", "did you mean `camera`?"),
+        ("[camera]\nfov = 1,5", "sky.toml:2:"),
+        ("[camera]\nfov = 20\nFOV = 30", "given twice"),
+        ("[camera]\nposition = [0, -5, 0]", "sky.toml:2: camera.position: expected an altitude"),
+        ("[sun]\nat = '2027-06-21 19:30'", "UTC offset"),
+        ("[sun]\nat = '01/02/2027 10:00Z'", "such as 2027-06-21"),
+        ("[sun]\nat = 2027-06-21T19:30:00Z", "needs sun.latitude"),
+        ("[[layer]]\nkind = 'cumulus'\noctaves = 3", "a cumulus layer has no octaves"),
+        ("[[keyframe]]\ntime = 1\nseed = 4", "sky.toml:3: keyframe.0.seed: cannot be animated"),
+        ("version = 2", "reads version 1"),
+        (&"[[layer]]\nkind = 'cumulus'\n".repeat(9), "at most 8 layers"),
+    ] {
+        let error = parse(text).unwrap_err();
+        assert!(error.is_bad_input() && error.to_string().contains(expected), "{error}");
+    }
+}
+
+#[test]
+fn other_spellings_are_the_same_scene() {
+    let clean = "[sun]\nat = \"2027-06-21T19:30:00+02:00\"\nlatitude = 48.0\nlongitude = 11.0\n[[layer]]\nkind = \"cumulus\"\nheight = 900.0\n";
+    for text in [
+        format!("\u{feff}{clean}"),
+        clean.replace('\n', "\r\n"),
+        clean.replace(".0\n", "\n"),
+        clean.to_uppercase(),
+        clean.replace(" = ", "\t=  "),
+        clean.replace("\"2027-06-21T19:30:00+02:00\"", "2027-06-21T19:30:00+02:00"),
+        clean.replace("21T19:30:00+02:00", "21 19:30+0200"),
+        clean.replace("21T19:30:00+02:00", "21 19:30:00 +02:00"),
+    ] {
+        assert_eq!(parse(&text).unwrap(), parse(clean).unwrap(), "{text}");
+    }
+}
+
+#[test]
+fn mangled_files_and_settings_are_read_rightly_or_refused() {
+    let (mut random, text) = (Random::new(6), std::fs::read_to_string(data("version-1.toml")).unwrap());
+    for _ in 0..1500 {
+        match parse(&random.mangle(&text)) {
+            Ok(scene) => assert_eq!(parse(&scene.to_toml()).unwrap(), scene),
+            Err(error) => assert!(error.is_bad_input()),
+        }
+        let (key, value) = random.pick(&[
+            ("layer.0.region", "[[0,0],[9,0],[0,9]]"),
+            ("camera.position", "1,2,3"),
+            ("sun.at", "2027-06-21T19:30Z"),
+        ]);
+        let result = scene("layer.0.kind=sheet")
+            .set(&random.mangle(key), value)
+            .and(scene("layer.0.kind=sheet").set(key, &random.mangle(value)));
+        assert!(result.err().is_none_or(|error| error.is_bad_input()));
+    }
+}
+
+#[test]
+fn keyframes_interpolate_hold_their_ends_and_follow_their_layer() {
+    let text = "[[layer]]\nkind = 'cirrus'\n[[layer]]\nkind = 'cumulus'\n\
+        [[keyframe]]\ntime = 20\nlayer.1.height = 3000\ncamera.position = [10, 30, 0]\n\
+        [[keyframe]]\ntime = 10\nlayer.1.height = 1000\ncamera.position = [0, 10, 0]";
+    let mut scene = parse(text).unwrap();
+    let at = |scene: &Scene, time| Scene { time, ..scene.clone() }.resolved().unwrap();
+    assert_eq!([0.0, 15.0, 99.0].map(|time| at(&scene, time).layers[1].height), [1000.0, 2000.0, 3000.0]);
+    assert_eq!(at(&scene, 15.0).camera.position.to_array(), [5.0, 20.0, 0.0]);
+    scene.remove_layer(0);
+    assert_eq!(at(&scene, 15.0).layers[0].height, 2000.0);
+}
+
+#[test]
+fn a_blend_moves_values_and_fades_unmatched_layers() {
+    let from = scene("seed=1 sun.azimuth=350 layer.0.kind=cumulus layer.0.height=1000 layer.1.kind=cirrus");
+    let to = scene("seed=2 sun.azimuth=30 layer.0.kind=stratus layer.1.kind=cumulus layer.1.height=2000");
+    let blend = from.blend(&to, 0.25).unwrap();
+    assert_eq!((blend.seed, blend.sun.azimuth % 360.0, blend.layers[0].height), (1, 0.0, 1250.0));
+    let layers: Vec<_> = blend.layers.iter().map(|layer| (layer.kind, layer.density)).collect();
+    assert_eq!(layers, [(Kind::Cumulus, 1.0), (Kind::Cirrus, 0.75), (Kind::Stratus, 0.25)]);
+}
