@@ -3,7 +3,7 @@
 @group(1) @binding(0) var radiance_volume: texture_3d<f32>;
 @group(1) @binding(1) var flux_volume: texture_3d<f32>;
 @group(2) @binding(0) var<uniform> frame: Frame;
-@group(2) @binding(1) var haze_out: texture_storage_3d<rgba16float, write>;
+@group(2) @binding(1) var haze_out: texture_storage_2d_array<rgba16float, write>;
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -13,5 +13,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let among_clouds = track_new(sight.origin, sight.direction, lighting.curved != 0u);
     let reach = HAZE_NEAR * (exp2(f32(id.z) * HAZE_DOUBLINGS) - 1.0);
     let whole = haze(track_new(sight.origin, sight.direction, true), among_clouds, vec2f(0.0), reach, 0.5)[2];
-    textureStore(haze_out, id, vec4f(min(whole.light, vec3f(6e4)), whole.transmittance.g));
+    textureStore(haze_out, id.xy, id.z, vec4f(min(whole.light, vec3f(6e4)), whole.transmittance.g));
 }

@@ -1,6 +1,6 @@
 // Light volume, first pass: the thinned cloud in each cell. Twin of src/cpu/light_cells.rs.
 
-@group(1) @binding(0) var cells_out: texture_storage_3d<rgba16float, write>;
+@group(1) @binding(0) var cells_out: texture_storage_2d_array<rgba16float, write>;
 @group(2) @binding(0) var<storage> job: LightJob;
 
 fn cell_depths(own: u32, cell: vec3u) -> vec4f {
@@ -36,5 +36,5 @@ fn cell_depths(own: u32, cell: vec3u) -> vec4f {
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) cell: vec3u) {
-    textureStore(cells_out, cell + vec3u(0u, 0u, job.cascade * LEVELS), cell_depths(job.cascade, cell));
+    textureStore(cells_out, cell.xy, cell.z, cell_depths(job.cascade, cell));
 }

@@ -1,8 +1,8 @@
 // Light volume, third pass: solves half of the columns, given their neighbours. Twin of src/cpu/light_volume.rs.
 
-@group(1) @binding(0) var cell_light: texture_3d<f32>;
-@group(1) @binding(1) var cell_faces: texture_3d<f32>;
-@group(1) @binding(2) var cell_closure: texture_3d<f32>;
+@group(1) @binding(0) var cell_light: texture_2d_array<f32>;
+@group(1) @binding(1) var cell_faces: texture_2d_array<f32>;
+@group(1) @binding(2) var cell_closure: texture_2d_array<f32>;
 @group(1) @binding(3) var<storage, read_write> streams: array<vec4u>;
 @group(2) @binding(0) var<storage> job: LightJob;
 
@@ -63,7 +63,7 @@ fn relax(at: vec2u, coupled: bool) {
     let albedo = lighting.ground_albedo;
     let lowest = vec3u(at, 0u);
     let ground = cascade_centre(cascade, lowest, grid.levels[0]) * vec3f(1.0, 0.0, 1.0);
-    let sunlit = key_light(ground) * exp(-textureLoad(cell_light, lowest, 0).w) * max(-travel.y, 0.0) / PI;
+    let sunlit = key_light(ground) * exp(-textureLoad(cell_light, lowest.xy, lowest.z, 0).w) * max(-travel.y, 0.0) / PI;
     let grey = min(albedo.r, min(albedo.g, albedo.b));
     let falling = vec3f(
         unpack_streams(streams[stream_slot(lowest)]).down.x,
@@ -77,13 +77,13 @@ fn relax(at: vec2u, coupled: bool) {
     var blue = vec4f(reflected.b, 0.0, 0.0, 0.0);
     for (var level = 0u; level < LEVELS; level++) {
         let cell = vec3u(at, level);
-        let light = textureLoad(cell_light, cell, 0);
-        let closure = textureLoad(cell_closure, cell, 0);
+        let light = textureLoad(cell_light, cell.xy, cell.z, 0);
+        let closure = textureLoad(cell_closure, cell.xy, cell.z, 0);
         var balance: Balance;
         balance.beside = vec2u(4u, 4u * COLUMNS) * u32(coupled);
         balance.aspect = coupling * grid.levels[level].thickness / cascade.cell;
         balance.through_top = 1.0 / (1.0 + closure.x);
-        balance.passed = 1.0 / (1.0 + textureLoad(cell_faces, cell, 0));
+        balance.passed = 1.0 / (1.0 + textureLoad(cell_faces, cell.xy, cell.z, 0));
         let mean = 0.5 * (balance.passed.xz + balance.passed.yw);
         let along = vec4f(mean, 2.0 - mean);
         balance.outflow = 1.0 + closure.y + balance.aspect * (along.xzxz + along.yyww);

@@ -4,9 +4,9 @@
 @group(1) @binding(0) var cells: texture_3d<f32>;
 @group(1) @binding(1) var radiance_volume: texture_3d<f32>;
 @group(1) @binding(2) var flux_volume: texture_3d<f32>;
-@group(1) @binding(3) var light_out: texture_storage_3d<rgba16float, write>;
-@group(1) @binding(4) var faces_out: texture_storage_3d<rgba16float, write>;
-@group(1) @binding(5) var closure_out: texture_storage_3d<rgba16float, write>;
+@group(1) @binding(3) var light_out: texture_storage_2d_array<rgba16float, write>;
+@group(1) @binding(4) var faces_out: texture_storage_2d_array<rgba16float, write>;
+@group(1) @binding(5) var closure_out: texture_storage_2d_array<rgba16float, write>;
 @group(1) @binding(6) var<storage, read_write> streams: array<vec4u>;
 @group(2) @binding(0) var<storage> job: LightJob;
 
@@ -87,8 +87,8 @@ fn main(@builtin(global_invocation_id) cell: vec3u) {
     let above = depths_at(cell, vec3i(0, 0, 1)).y;
     let top_face = 0.75 * (0.5 * (depths.y + above) + air_transport);
     let cloudiest = max(depths.y, max(above, depths_at(cell, vec3i(0, 0, -1)).y));
-    textureStore(light_out, cell, vec4f(key_light(centre) * lit * scattering / (2.0 * PI), shadow));
-    textureStore(faces_out, cell, min(faces, vec4f(1e4)));
-    textureStore(closure_out, cell, vec4f(top_face, 2.0 * depths.z, forward / max(dot(scattering, LUMA), 1e-9), min(cloudiest * cascade.cell / level.thickness, 1e4)));
+    textureStore(light_out, cell.xy, cell.z, vec4f(key_light(centre) * lit * scattering / (2.0 * PI), shadow));
+    textureStore(faces_out, cell.xy, cell.z, min(faces, vec4f(1e4)));
+    textureStore(closure_out, cell.xy, cell.z, vec4f(top_face, 2.0 * depths.z, forward / max(dot(scattering, LUMA), 1e-9), min(cloudiest * cascade.cell / level.thickness, 1e4)));
     first_guess(cell, centre);
 }

@@ -57,7 +57,7 @@ fn blend_at(pixel: vec2f) -> Blend {
     let kept = min(earned, frame.history_limit) * f32(on_screen);
 
     // A pixel with little history takes rays from further off; one with enough takes only its own.
-    let closeness = exp2(-dot(apart, apart) * mix(4.0, mix(0.5, 1.6, saturate(kept)), frame.moving));
+    let closeness = exp2(-dot(apart, apart) * mix(6.0, mix(0.5, 1.6, saturate(kept)), frame.moving));
     let filler = 0.07 * saturate(1.0 - 2.5 * kept);
     return Blend(previous, kept, vec2u(nearest), closeness * saturate(4.0 * kept), (among_rays + 0.5) / count, filler);
 }

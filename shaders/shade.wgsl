@@ -94,7 +94,7 @@ fn ground_light(point: vec3f, blend: f32) -> vec3f {
     let entry = lifted(point, grid.bottom);
     var to_sun = 0.0;
     if deck.members != 0u && deck.base == grid.bottom && entry.y + 1.0 > grid.bottom {
-        to_sun = depth_to_light(entry, deck.members | (firstTrailingBit(deck.members) << 16u), 2000.0, 7u, FAR, blend);
+        to_sun = depth_to_light(entry, deck.members | (firstTrailingBit(deck.members) << 16u), 2000.0, 10u, FAR, blend);
     } else {
         to_sun = stream(entry, level_at(entry.y) + 0.5, -1.0, blend).w * 2.0;
     }

@@ -63,8 +63,9 @@ fn genus_shape(cloud: Cloud, point: vec3f, room: f32, sight: Sight) -> Shape {
     let side_rate = dot(cloud.side_slope, sight.pace);
     let top_rate = cloud.top_gain * (cloud.top_slope * (sight.pace.x + length(cloud.lean) * (sight.pace.y + sight.pace.z)) + sight.pace.z);
     let clearance = max(-side / side_rate, -top / top_rate);
+    let steepness = max(cloud.top_gain * (sight.pace.y + sight.pace.z), 1.0);
     if min(side, top) < -cloud.billow_depth - sight.blur {
-        return Shape((min(side, top) - cloud.billow_depth) / cloud.edge.x, cloud.extinction, clearance, min(side, top) - BILLOW_MEAN * cloud.billow_depth);
+        return Shape((min(side, top) - cloud.billow_depth) / cloud.edge.x, cloud.extinction, clearance, (min(side, top) - BILLOW_MEAN * cloud.billow_depth) / steepness);
     }
 
     let place = point * cloud.billow_frequency;
@@ -75,15 +76,17 @@ fn genus_shape(cloud: Cloud, point: vec3f, room: f32, sight: Sight) -> Shape {
     let seen = saturate(1.5 - sight.footprint * cloud.billow_frequency.x * DETAIL_RATIO * 18.0);
     let billow = mix(large.x, large.y, 0.7 * wisp) * cloud.billow_depth * water;
     let detail = mix(BILLOW_MEAN, mix(fine.x, fine.y, wisp), seen) * cloud.detail_depth * (1.0 + wisp) * water;
-    let bulk = min(side, top) - billow;
+    let core = cloud.top_gain * (0.6 * cloud.thickness - rise);
+    let bulk = min(side - billow, max(top - billow, core));
     let low = 1.0 - saturate(height * 7.0);
     let above_floor = rise - cloud.relief.x * cloud.thickness * thin - cloud.ragged * (billow + 2.0 * detail);
-    let inside = min(bulk - cloud.taper.z * low * low - detail, above_floor);
+    let below_top = max(top - billow - detail, core);
+    let inside = min(min(side - billow - cloud.taper.z * low * low - detail, below_top), max(above_floor, rise - 0.36 * cloud.thickness));
     return Shape(
         (inside + 0.5 * sight.blur) / (mix(cloud.edge.x, cloud.edge.y, upper) / water + sight.blur),
         water * cloud.extinction * mix(cloud.base_water * saturate(1.7 - 2.2 * large.y), 1.0, upper),
         max(clearance, -bulk / (max(side_rate, top_rate) + cloud.billow_slope)),
-        inside,
+        inside / steepness,
     );
 }
 

@@ -131,7 +131,7 @@ impl Shader<'_> {
         let (lighting, grid, deck) = (&self.sky.lighting, &self.volume.grid, &self.sky.medium.data.decks[0]);
         let entry = self.lifted(point, grid.bottom);
         let to_sun = if deck.members != 0 && deck.base == grid.bottom && entry.y + 1.0 > grid.bottom {
-            self.depth_to_light(entry, deck.members | deck.members.trailing_zeros() << 16, 2000.0, 7, FAR, blend)
+            self.depth_to_light(entry, deck.members | deck.members.trailing_zeros() << 16, 2000.0, 10, FAR, blend)
         } else {
             self.stream(entry, grid.level_at(entry.y) + 0.5, -1.0, blend).w * 2.0
         };

@@ -117,15 +117,12 @@ impl Renderer {
             rays.count.extend(1),
         );
         for face in 0..6 {
-            let at = |image: &'_ Image, x, y, z| (image.view.texture().clone(), wgpu::Origin3d { x, y, z });
-            let places = [at(&marched.light, face * FACE, 0, 0), at(&lighting.cube, 0, first, face)];
-            let [from, to] = places
-                .each_ref()
-                .map(|(texture, origin)| wgpu::TexelCopyTextureInfo { origin: *origin, ..texture.as_image_copy() });
-            encoder.copy_texture_to_texture(
-                from,
-                to,
-                wgpu::Extent3d { width: FACE, height: rows, depth_or_array_layers: 1 },
+            marched.light.copy(
+                encoder,
+                UVec3::X * face * FACE,
+                &lighting.cube,
+                UVec3::new(0, first, face),
+                UVec2::new(FACE, rows),
             );
         }
     }

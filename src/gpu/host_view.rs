@@ -77,6 +77,8 @@ pub struct DepthPasses {
 /// Their textures. Each pair is indexed by the history being written.
 pub struct DepthBuffers {
     haze: Bound,
+    haze_slices: Image,
+    haze_grid: Image,
     pub history: [[Image; 2]; 2],
     pub resolve: [Bound; 2],
     pub composite: [Bound; 2],
@@ -91,17 +93,20 @@ impl DepthBuffers {
         depth: &wgpu::TextureView,
     ) -> Self {
         use Slot::{Depth, Read, Uniform, Write};
-        let grid = Image::computed_3d(device, HAZE_GRID.as_uvec3());
+        let (haze_slices, haze_grid) =
+            (Image::slices(device, HAZE_GRID.as_uvec3()), Image::volume(device, HAZE_GRID.as_uvec3()));
         let history = [(); 2].map(|()| [(); 2].map(|()| Image::drawn(device, size, wgpu::TextureFormat::Rgba16Float)));
         Self {
-            haze: bind(device, &[Uniform(frame), Write(&grid)]),
+            haze: bind(device, &[Uniform(frame), Write(&haze_slices)]),
             resolve: [1, 0].map(|old: usize| {
                 bind(device, &[&marched.front, &marched.strata, &history[old][0], &history[old][1]].map(Read))
             }),
             composite: history
                 .each_ref()
-                .map(|[front, strata]| bind(device, &[Depth(depth), Read(&grid), Read(front), Read(strata)])),
+                .map(|[front, strata]| bind(device, &[Depth(depth), Read(&haze_grid), Read(front), Read(strata)])),
             history,
+            haze_slices,
+            haze_grid,
         }
     }
 }
@@ -158,5 +163,6 @@ impl DepthPasses {
 
     pub fn record_haze(&self, recorder: &mut Recorder, sky: &Bound, volume: &Bound, buffers: &DepthBuffers) {
         recorder.compute("host haze", &self.haze, &[sky, volume, &buffers.haze], HAZE_GRID.as_uvec3());
+        buffers.haze_slices.stack_into(recorder.encoder, &buffers.haze_grid, 0);
     }
 }

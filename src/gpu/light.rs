@@ -31,13 +31,17 @@ pub struct LightPasses {
     pub volume: Bound,
     pub radiance: Image,
     pub flux: Image,
+    cells: Image,
+    staging: [Image; 2],
 }
 
 impl LightPasses {
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, sky: &Bound) -> Self {
         use Slot::{Read, Storage, Write};
-        let [cells, radiance, flux] = [(); 3].map(|()| Image::computed_3d(device, CELLS * UVec3::new(1, 1, CASCADES)));
-        let [light, faces, closure] = [(); 3].map(|()| Image::computed_3d(device, CELLS));
+        let [cells, radiance, flux] = [(); 3].map(|()| Image::volume(device, CELLS * UVec3::new(1, 1, CASCADES)));
+        let [light, faces, closure] = [(); 3].map(|()| Image::slices(device, CELLS));
+        // The faces are not needed before the sources or after the relaxation.
+        let staging = [faces.clone(), Image::slices(device, CELLS)];
         let streams = buffer(device, 64 * u64::from(CELLS.element_product()), wgpu::BufferUsages::STORAGE);
         let job = |index: u32| {
             // Not a uniform: Mesa 22's software driver crashes when it specialises the relaxation on one.
@@ -48,7 +52,7 @@ impl LightPasses {
         };
         let jobs: Vec<_> = (0..4 * CASCADES).map(job).collect();
         let passes: [(String, &[Slot]); 4] = [
-            (shaders::light_cells(), &[Write(&cells)]),
+            (shaders::light_cells(), &[Write(&staging[0])]),
             (
                 shaders::light_sources(),
                 &[
@@ -64,14 +68,22 @@ impl LightPasses {
             (shaders::light_relax(), &[Read(&light), Read(&faces), Read(&closure), Storage(&streams)]),
             (
                 shaders::light_store(),
-                &[Read(&light), Storage(&streams), Write(&radiance), Write(&flux), Read(&closure)],
+                &[Read(&light), Storage(&streams), Write(&staging[0]), Write(&staging[1]), Read(&closure)],
             ),
         ];
         let passes = passes.into_par_iter().map(|(source, slots)| {
             let bound = bind(device, slots);
             (compute_pipeline(device, source, &[sky, &bound, &jobs[0]]), bound)
         });
-        Self { passes: passes.collect(), jobs, volume: bind(device, &[Read(&radiance), Read(&flux)]), radiance, flux }
+        Self {
+            passes: passes.collect(),
+            jobs,
+            volume: bind(device, &[Read(&radiance), Read(&flux)]),
+            radiance,
+            flux,
+            cells,
+            staging,
+        }
     }
 
     pub fn record(&self, recorder: &mut Recorder, sky: &Bound, step: Step) {
@@ -85,5 +97,13 @@ impl LightPasses {
         };
         let (pipeline, bound) = &self.passes[pass];
         recorder.compute(name, pipeline, &[sky, bound, &self.jobs[4 * step.cascade + job]], size);
+        let volumes: &[&Image] = match step.stage {
+            Stage::Cells => &[&self.cells],
+            Stage::Store => &[&self.radiance, &self.flux],
+            _ => &[],
+        };
+        for (slices, volume) in self.staging.iter().zip(volumes) {
+            slices.stack_into(recorder.encoder, volume, step.cascade as u32 * LEVELS);
+        }
     }
 }

@@ -71,8 +71,42 @@ impl Image {
         )
     }
 
-    pub fn computed_3d(device: &Device, size: UVec3) -> Self {
-        Self::new(device, size, TextureViewDimension::D3, TextureFormat::Rgba16Float, TextureUsages::STORAGE_BINDING)
+    /// Slices that a compute pass writes. wgpu's GL backend can write only the first slice of a 3D texture,
+    /// so whatever is filtered in 3D is written as slices and copied to a volume.
+    pub fn slices(device: &Device, size: UVec3) -> Self {
+        let usage = TextureUsages::STORAGE_BINDING | TextureUsages::COPY_SRC;
+        // One spare slice: that backend takes square slices in a multiple of six for cubemaps.
+        Self::new(device, size + UVec3::Z, TextureViewDimension::D2Array, TextureFormat::Rgba16Float, usage)
+    }
+
+    pub fn volume(device: &Device, size: UVec3) -> Self {
+        Self::new(device, size, TextureViewDimension::D3, TextureFormat::Rgba16Float, TextureUsages::COPY_DST)
+    }
+
+    /// Copies a rectangle of one slice into another image.
+    pub fn copy(&self, encoder: &mut wgpu::CommandEncoder, from: UVec3, target: &Image, to: UVec3, size: UVec2) {
+        let [source, target] = [(self, from), (target, to)].map(|(image, UVec3 { x, y, z })| {
+            wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x, y, z }, ..image.view.texture().as_image_copy() }
+        });
+        encoder.copy_texture_to_texture(
+            source,
+            target,
+            wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+        );
+    }
+
+    /// Copies every slice into a volume, from its slice `first` on.
+    pub fn stack_into(&self, encoder: &mut wgpu::CommandEncoder, volume: &Image, first: u32) {
+        let size = self.view.texture().size();
+        for slice in 0..size.depth_or_array_layers - 1 {
+            self.copy(
+                encoder,
+                UVec3::Z * slice,
+                volume,
+                UVec3::Z * (first + slice),
+                UVec2::new(size.width, size.height),
+            );
+        }
     }
 
     /// One that a render pass writes, and that can be read back.

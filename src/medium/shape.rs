@@ -101,10 +101,13 @@ pub fn genus_shape(cloud: &Cloud, point: Vec3, room: f32, sight: Sight) -> Shape
     let seen = saturate(1.5 - sight.footprint * cloud.billow_frequency.x * DETAIL_RATIO * 18.0);
     let billow = mix(large.x, large.y, 0.7 * wisp) * cloud.billow_depth * water;
     let detail = mix(BILLOW_MEAN, mix(fine.x, fine.y, wisp), seen) * cloud.detail_depth * (1.0 + wisp) * water;
-    let bulk = side.min(top) - billow;
+    // However the billows fall, a deck keeps its core, so overcast is closed.
+    let core = cloud.top_gain * (0.6 * cloud.thickness - rise);
+    let bulk = (side - billow).min((top - billow).max(core));
     let undercut = cloud.taper.z * (1.0 - saturate(height * 7.0)).powi(2);
     let above_floor = rise - cloud.relief.x * cloud.thickness * thin - cloud.ragged * (billow + 2.0 * detail);
-    let inside = (bulk - undercut - detail).min(above_floor);
+    let below_top = (top - billow - detail).max(core);
+    let inside = (side - billow - undercut - detail).min(below_top).min(above_floor.max(rise - 0.36 * cloud.thickness));
     Shape {
         depth: (inside + 0.5 * sight.blur) / (mix(cloud.edge.x, cloud.edge.y, upper) / water + sight.blur),
         extinction: water * cloud.extinction * mix(cloud.base_water * saturate(1.7 - 2.2 * large.y), 1.0, upper),

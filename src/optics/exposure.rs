@@ -37,7 +37,7 @@ pub fn metered_lux(scene: &Scene, medium: &Medium, lighting: &Lighting, air: &Ai
         (light.illuminance * air.sunlight(altitude + 1500.0, sine)).dot(LUMA) * (0.62 + 0.38 * sine.max(0.0))
     });
     let skylight = PI * lighting.skylight(air, altitude)[0].dot(LUMA);
-    let low_sun = saturate(1.0 - 4.0 * lighting.to_key().y);
+    let low_sun = saturate(1.0 - 4.0 * scene.sun.elevation.to_radians().sin() as f32);
     (direct.sum::<f32>() + skylight * (1.0 + 4.0 * low_sun)) * cloud_transmission(scene, medium).powf(0.35)
         + DARKEST_LUX
 }

@@ -3,7 +3,7 @@
 use crate::support::*;
 use cloudmarch::glam::{DVec3, UVec3, Vec3};
 use cloudmarch::scene::Kind;
-use cloudmarch::{Difference, Grid, Pass, Picture, Scene, Sky, Still};
+use cloudmarch::{Difference, Grid, Pass, Picture, Quality, Scene, Sky, Still};
 
 const FROM_ABOVE: &str = "camera.position=0,20000,0 camera.pitch=-90 camera.projection=orthographic";
 
@@ -65,7 +65,8 @@ fn an_exported_volume_draws_as_the_sky_that_it_came_from() {
     let file = copy.layers[0].file.insert(folder.path().join("box.vol"));
     grid.write(std::io::BufWriter::new(std::fs::File::create(&file).unwrap())).unwrap();
     assert_eq!(Grid::load(file).unwrap(), grid);
-    let (original, copied) = (on_gpu(&sky, mask(32, 32)), on_gpu(&copy, mask(32, 32)));
+    let [original, copied] =
+        [sky, copy].map(|scene| on_gpu(&scene, Still { unfiltered: false, quality: Quality::Ultra, ..mask(32, 32) }));
     assert!(cloudy_share(&original) > 0.05);
     assert!(Difference::between(&copied, &original).mean < 0.01);
 }
