@@ -65,13 +65,14 @@ fn haze(track: Track, among_clouds: Track, stops: vec2f, reach: f32, jitter: f32
     let stations = stations_new(track, reach);
     let leaves_clouds = track_crossings(among_clouds, AMBIENT_REACH * grid.top).y;
     var totals: array<Haze, 3>;
-    for (var index = 0u; index < lighting.light_count; index++) {
+    var index = 0u;
+    loop {
         let light = lighting.lights[index];
         let angle = angle_between(track.direction, light.direction);
         let hazing = Hazing(track, stops, light, vec2f(tabulated(PHASE_RAYLEIGH, angle).y, tabulated(PHASE_AEROSOL, angle).y));
         totals = array(Haze(totals[0].light, vec3f(1.0)), Haze(totals[1].light, vec3f(1.0)), Haze(totals[2].light, vec3f(1.0)));
         var step = 0u;
-        for (; step < HAZE_STEPS && stations_stretch(stations, step).x < leaves_clouds; step++) {
+        loop {
             let stretch = stations_stretch(stations, step);
             let along = select(jitter, 1.0 - jitter, step % 2u == 1u);
             var shade = air_shade(track_point(among_clouds, mix(stretch.x, stretch.y, along)), air_blend(jitter, stretch.y - stretch.x));
@@ -79,9 +80,23 @@ fn haze(track: Track, among_clouds: Track, stops: vec2f, reach: f32, jitter: f32
                 shade = Shade(1.0, vec3f(0.0), shade.among);
             }
             totals = haze_step(totals, hazing, stretch, shade);
+            step++;
+            if step >= HAZE_STEPS || stations_stretch(stations, step).x >= leaves_clouds {
+                break;
+            }
         }
-        for (; step < HAZE_STEPS; step++) {
-            totals = haze_step(totals, hazing, stations_stretch(stations, step), Shade(1.0, vec3f(0.0), 0.0));
+        if step < HAZE_STEPS {
+            loop {
+                totals = haze_step(totals, hazing, stations_stretch(stations, step), Shade(1.0, vec3f(0.0), 0.0));
+                step++;
+                if step >= HAZE_STEPS {
+                    break;
+                }
+            }
+        }
+        index++;
+        if index >= lighting.light_count {
+            break;
         }
     }
     return totals;

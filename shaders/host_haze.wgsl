@@ -2,7 +2,8 @@
 
 @group(1) @binding(0) var radiance_volume: texture_3d<f32>;
 @group(1) @binding(1) var flux_volume: texture_3d<f32>;
-@group(2) @binding(0) var<uniform> frame: Frame;
+// Not a uniform, for the reason given in src/gpu/light.rs.
+@group(2) @binding(0) var<storage> frame: Frame;
 @group(2) @binding(1) var haze_out: texture_storage_2d_array<rgba16float, write>;
 
 @compute @workgroup_size(8, 8)

@@ -74,12 +74,17 @@ fn main(@builtin(global_invocation_id) cell: vec3u) {
     var aside = 0.41 * cascade.cell * vec3f(to_light.x, 0.0, to_light.z) / max(length(to_light.xz), 1e-4);
     var lit = 0.0;
     var shadow = 0.0;
-    for (var side = 0u; side < 2u; side++) {
+    var side = 0u;
+    loop {
         let to_sun = depth_to_light(job.cascade, centre + aside, cell.z);
         let half = min(0.5 * depths.x * chord, to_sun);
         lit += select(0.0, 0.5 * exp(half - to_sun) * mean_transmittance(2.0 * half), to_sun < OPAQUE);
         shadow += 0.5 * to_sun;
         aside = -aside;
+        side++;
+        if side >= 2u {
+            break;
+        }
     }
     let scattering = depths.x - depths.z + (air.rayleigh + 0.6 * air.aerosol) * level.thickness;
     let forward = depths.x - depths.y + 0.25 * air.aerosol.y * level.thickness;

@@ -73,7 +73,8 @@ fn march(pixel: vec2f, dither: vec3f) -> Seen {
     var weights = points.weights;
     var past_sheets = 1.0;
     let count = medium.sheet_count;
-    for (var visit = 0u; visit < 2u * count;) {
+    var visit = 0u;
+    loop {
         var index = 0u;
         var t = FAR;
         for (; visit < 2u * count && (t >= FAR || t > reach); visit++) {
@@ -100,17 +101,27 @@ fn march(pixel: vec2f, dither: vec3f) -> Seen {
         past_sheets *= 1.0 - opacity * present(t);
         weights = select(weights * (1.0 - opacity * present(t)), weights, in_front);
         transmittance *= exp(-depth * slant);
-    }
-    for (var point = 0u; point < 4u && points.weights[point] > 0.0; point++) {
-        let t = points.distances[point];
-        let weight = weights[point] * present(t);
-        var light = vec3f(0.0);
-        if is_lit {
-            let depth = min(walk.marks[point], walk.depth);
-            let blend = fract(dither.z + 0.25 * f32(point));
-            light = cloud_light(shader, track_point(track, t), walk.clouds[point], depth, t, footprint_at(rays.lens, t), blend);
+        if visit >= 2u * count {
+            break;
         }
-        volumes = veil_add(volumes, light * weight, weight, t);
+    }
+    var point = 0u;
+    if points.weights.x > 0.0 {
+        loop {
+            let t = points.distances[point];
+            let weight = weights[point] * present(t);
+            var light = vec3f(0.0);
+            if is_lit {
+                let depth = min(walk.marks[point], walk.depth);
+                let blend = fract(dither.z + 0.25 * f32(point));
+                light = cloud_light(shader, track_point(track, t), walk.clouds[point], depth, t, footprint_at(rays.lens, t), blend);
+            }
+            volumes = veil_add(volumes, light * weight, weight, t);
+            point++;
+            if point >= 4u || points.weights[point % 4u] <= 0.0 {
+                break;
+            }
+        }
     }
 
     let opacity = volumes.opacity + sheets.opacity;

@@ -17,18 +17,28 @@ fn depth_to_light(point: vec3f, clouds: u32, longest: f32, taps: u32, footprint:
     let reach = min(longest, leader_exit);
     let sight = Sight(vec3f(1.0), footprint, 0.0);
     var depth = 0.0;
-    for (var rest = clouds & 0xffffu; rest != 0u; rest &= rest - 1u) {
+    var rest = clouds & 0xffffu;
+    loop {
         let cloud = medium.clouds[firstTrailingBit(rest)];
         let end = min(reach, exit_toward_light(cloud.base, cloud.thickness, point));
         var start = 0.0;
         var before = Shape();
-        for (var tap = 0u; tap <= taps; tap++) {
+        var tap = 0u;
+        loop {
             let share = f32(tap) / f32(taps);
             let t = end * share * share;
             let shape = cloud_shape(cloud, point + to_light * t, sight);
             depth += 0.5 * (before.extinction + shape.extinction) * cloud.thinning * (t - start) * mean_ramp(before.depth, shape.depth);
             start = t;
             before = shape;
+            tap++;
+            if tap > taps {
+                break;
+            }
+        }
+        rest &= rest - 1u;
+        if rest == 0u {
+            break;
         }
     }
     let end = point + to_light * reach;

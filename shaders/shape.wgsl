@@ -123,7 +123,8 @@ fn deck_shape(members: u32, point: vec3f, sight: Sight) -> DeckShape {
     var sum = DeckShape(Shape(-FAR, 0.0, FAR, -FAR), 0u);
     var total = 0.0;
     var lead = -FAR;
-    for (var rest = members; rest != 0u; rest &= rest - 1u) {
+    var rest = members;
+    loop {
         let index = firstTrailingBit(rest);
         let cloud = medium.clouds[index];
         var shape = cloud_shape(cloud, point, sight);
@@ -138,6 +139,10 @@ fn deck_shape(members: u32, point: vec3f, sight: Sight) -> DeckShape {
         sum.shape.depth = max(sum.shape.depth, shape.depth);
         sum.shape.inside = max(sum.shape.inside, shape.inside);
         sum.shape.clearance = min(sum.shape.clearance, shape.clearance);
+        rest &= rest - 1u;
+        if rest == 0u {
+            break;
+        }
     }
     if sum.shape.depth > 1e-3 {
         sum.shape.extinction = total / saturate(sum.shape.depth);

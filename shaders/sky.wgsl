@@ -1,4 +1,6 @@
 // What every pass that touches the sky can read, in the order of src/gpu/sky_tables.rs.
+//
+// Costly loops in these passes test at their end. A software driver runs a loop's whole body for the failing test too.
 
 @group(0) @binding(0) var<uniform> medium: MediumData;
 @group(0) @binding(1) var<uniform> lighting: Lighting;

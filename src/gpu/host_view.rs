@@ -92,12 +92,12 @@ impl DepthBuffers {
         size: UVec2,
         depth: &wgpu::TextureView,
     ) -> Self {
-        use Slot::{Depth, Read, Uniform, Write};
+        use Slot::{Depth, Input, Read, Write};
         let (haze_slices, haze_grid) =
             (Image::slices(device, HAZE_GRID.as_uvec3()), Image::volume(device, HAZE_GRID.as_uvec3()));
         let history = [(); 2].map(|()| [(); 2].map(|()| Image::drawn(device, size, wgpu::TextureFormat::Rgba16Float)));
         Self {
-            haze: bind(device, &[Uniform(frame), Write(&haze_slices)]),
+            haze: bind(device, &[Input(frame), Write(&haze_slices)]),
             resolve: [1, 0].map(|old: usize| {
                 bind(device, &[&marched.front, &marched.strata, &history[old][0], &history[old][1]].map(Read))
             }),

@@ -44,7 +44,7 @@ impl LightPasses {
         let staging = [faces.clone(), Image::slices(device, CELLS)];
         let streams = buffer(device, 64 * u64::from(CELLS.element_product()), wgpu::BufferUsages::STORAGE);
         let job = |index: u32| {
-            // Not a uniform: Mesa 22's software driver crashes when it specialises the relaxation on one.
+            // Not a uniform: Mesa 22's software driver crashes when it specialises some shaders on one.
             let data = buffer(device, size_of::<LightJob>() as u64, wgpu::BufferUsages::STORAGE);
             let job = LightJob { cascade: index / 4, parity: index % 2, coupled: index / 2 % 2, unused: 0 };
             queue.write_buffer(&data, 0, bytemuck::bytes_of(&job));

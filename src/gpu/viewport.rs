@@ -4,7 +4,7 @@ use super::history::{Frame, History};
 use super::host_view::{DepthBuffers, DepthPasses, Eye, HostCamera};
 use super::marching::RayImages;
 use super::recorder::Recorder;
-use super::resources::{Bound, Image, Slot, bind, compute_pipeline, screen_pipeline, uniform};
+use super::resources::{Bound, Image, Slot, bind, buffer, compute_pipeline, screen_pipeline};
 use super::{Renderer, shaders};
 use crate::lens::{LENS_PLANAR, Lens};
 use crate::settings::Quality;
@@ -145,7 +145,9 @@ impl Viewport {
 impl Renderer {
     /// A view that draws to targets of one format.
     pub fn viewport(&self, settings: ViewportSettings, format: TextureFormat, output: Output) -> Result<Viewport> {
-        let (device, frame) = (&self.device, uniform::<Frame>(&self.device));
+        let device = &self.device;
+        let frame =
+            buffer(device, size_of::<Frame>() as u64, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::STORAGE);
         let features = format.guaranteed_format_features(device.features());
         let blends = features.flags.contains(wgpu::TextureFormatFeatureFlags::BLENDABLE);
         if !blends || !features.allowed_usages.contains(TextureUsages::RENDER_ATTACHMENT) || !format.has_color_aspect()

@@ -8,7 +8,7 @@ use crate::track::{FAR, Track};
 use glam::{Vec2, Vec3};
 
 /// The same at every quality, which must not change the sky's brightness.
-pub const HAZE_STEPS: u32 = 14;
+pub const HAZE_STEPS: u32 = 12;
 
 /// Steps through the atmosphere that crowd round a track's lowest point, where the air is thickest.
 pub struct Stations {

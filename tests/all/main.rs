@@ -4,6 +4,7 @@ mod accuracy;
 mod air;
 mod command_line;
 mod docs;
+mod embedding;
 mod exports;
 mod geometry;
 mod hard_cases;
