@@ -79,12 +79,12 @@ fn describe_lamp(sky: &Sky) -> String {
     let (lamp, sun) = (sky.lamp(), &sky.scene().sun);
     let is_sun = lamp.direction.as_dvec3().distance(cloudmarch::geometry::direction(sun.azimuth, sun.elevation)) < 1e-4;
     format!(
-        "{}: direction {:.4}, colour {:.3}, {:.4} lx, which is {:.4} in the exposed image",
+        "{}: direction {:.4}, colour {:.3}, {:.digits$} lx, which is {:.4} in the exposed image",
         if is_sun { "sun" } else { "moon" },
         lamp.direction,
         lamp.color,
         lamp.illuminance,
-        lamp.illuminance * sky.exposure()
+        lamp.illuminance * sky.exposure(), digits = if lamp.illuminance < 100.0 { 4 } else { 0 }
     )
 }
 

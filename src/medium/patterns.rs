@@ -29,17 +29,23 @@ pub struct Patterns {
     pub climate_slope: f32,
 }
 
+/// Baked on threads of its own: on rayon's shared ones, the tasks that wait for it could leave it none.
 pub static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
-    let (billows, climate) = (billows::bake(), climate());
+    let on_own_pool = || rayon::ThreadPoolBuilder::new().build().map_or_else(|_| bake(), |pool| pool.install(bake));
+    std::thread::spawn(on_own_pool).join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+});
+
+fn bake() -> Patterns {
+    let ((weather, fibres), (billows, climate)) = rayon::join(|| rayon::join(weather, fibres::bake), || (billows::bake(), climate()));
     Patterns {
         billow_slope: billows.steepest(|texel| texel.x).max(billows.steepest(|texel| texel.y)),
         climate_slope: (0..4).map(|channel| climate.steepest(|texel| texel[channel])).fold(0.0, f32::max),
-        weather: weather(),
-        fibres: fibres::bake(),
+        weather,
+        fibres,
         billows,
         climate,
     }
-});
+}
 
 /// Makes the `noise` crate's Perlin repeat.
 pub struct Wrapping {

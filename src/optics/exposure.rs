@@ -44,7 +44,7 @@ pub fn metered_lux(scene: &Scene, medium: &Medium, lighting: &Lighting, air: &Ai
 
 /// What a luminance in cd/m² is multiplied by, so that sunlit cloud is near 1.
 pub fn automatic(lux: f32) -> f32 {
-    5.2 / (NOON_LUX * (lux / NOON_LUX).powf(ADAPTATION))
+    6.1 / (NOON_LUX * (lux / NOON_LUX).powf(ADAPTATION))
 }
 
 /// The same for an exposure value, by ISO 12232's saturation speed.

@@ -102,9 +102,9 @@ impl Editor {
                             self.sky_controls(ui);
                         });
                     ui.separator();
-                    ui.small(self.tracing.as_ref().map_or(self.readout.clone(), |tracing| tracing.readout()));
+                    ui.label(self.tracing.as_ref().map_or(self.readout.clone(), |tracing| tracing.readout()));
                     if let Some(Ok(notice)) = &self.notice {
-                        ui.small(notice);
+                        ui.label(notice);
                     }
                 });
             },

@@ -152,7 +152,7 @@ impl Screen {
             self.governor.record(milliseconds);
         }
         editor.readout =
-            format!("{milliseconds:.1} ms a frame, {} at {:.0}%; F1 lists the keys", quality.name(), 100.0 * scale);
+            format!("{milliseconds:.1} ms a frame, {} at {:.0}%", quality.name(), 100.0 * scale);
         let idle = covered || (at_rest && !editor.time_runs() && self.viewport.is_finished(&self.renderer));
         Ok(if idle { wanted } else { Duration::ZERO })
     }
