@@ -51,3 +51,7 @@ pub use scene::Scene;
 pub use settings::{Pass, Quality, Still, check_size};
 pub use sky::{Lamp, Sky};
 pub use {glam, wgpu};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+struct EmbeddingManual;
