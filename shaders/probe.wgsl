@@ -4,7 +4,7 @@
 @group(1) @binding(1) var<storage, read_write> answer: Answer;
 
 fn transmittance_along(track: Track, length: f32) -> f32 {
-    let reach = min(min(length, track_ground(track)), lighting.range);
+    let reach = min(min(length, track_ground(track)), lighting.range + 3.0 * abs(track.origin.y));
     var depth = 0.0;
     for (var visit = 0u; visit < 2u * medium.sheet_count; visit++) {
         let cloud = medium.clouds[medium.volume_count + visit / 2u];

@@ -91,7 +91,7 @@ fn genus_shape(cloud: Cloud, point: vec3f, room: f32, sight: Sight) -> Shape {
 }
 
 fn mask_room(cloud: Cloud, place: vec2f) -> f32 {
-    if cloud.mask == NO_MASK {
+    if PLAIN_SKY || cloud.mask == NO_MASK {
         return FAR;
     }
     let offset = place - cloud.mask_bounds.xy;
@@ -103,7 +103,7 @@ fn mask_room(cloud: Cloud, place: vec2f) -> f32 {
 
 fn cloud_shape(cloud: Cloud, point: vec3f, sight: Sight) -> Shape {
     let room = mask_room(cloud, point.xz);
-    if cloud.form == FORM_GENUS {
+    if PLAIN_SKY || cloud.form == FORM_GENUS {
         return genus_shape(cloud, point, room, sight);
     }
     var shape = Shape(min(room / cloud.edge.x, 1.0), cloud.extinction, -room, 0.0);

@@ -2,6 +2,9 @@
 //
 // Costly loops in these passes test at their end. A software driver runs a loop's whole body for the failing test too.
 
+// On for a sky that `Medium::is_plain`, which leaves masks, grids, Perlin sheets and overlaps out of the shader.
+override PLAIN_SKY = false;
+
 @group(0) @binding(0) var<uniform> medium: MediumData;
 @group(0) @binding(1) var<uniform> lighting: Lighting;
 @group(0) @binding(2) var<uniform> grid: LightGrid;

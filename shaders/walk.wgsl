@@ -107,7 +107,7 @@ fn walker_walk(walker: Walker, reach: f32) -> Walk {
         if span.x >= span.y {
             break;
         }
-        if countOneBits(deck.members) == 1u && (deck.members & medium.plain) != 0u {
+        if PLAIN_SKY || (countOneBits(deck.members) == 1u && (deck.members & medium.plain) != 0u) {
             walker_cross(walker, &walk, deck, span, true);
         } else {
             walker_cross(walker, &walk, deck, span, false);

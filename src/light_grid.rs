@@ -90,7 +90,13 @@ impl LightGrid {
 
     fn share_levels(&mut self, clouds: &[Cloud]) {
         let ranges: Vec<_> = clouds.iter().map(extent).chain([(0.0, self.top + SHEET_THICKNESS)]).collect();
-        let bands = cut(&ranges);
+        let mut bands = cut(&ranges);
+        while bands.len() > 4 * self.band_bases.len() {
+            let joined = |lower: &usize| bands[lower + 1].1 - bands[*lower].0;
+            let lower = (0..bands.len() - 1).min_by(|a, b| joined(a).total_cmp(&joined(b))).unwrap_or(0);
+            let (_, top, members) = bands.remove(lower + 1);
+            bands[lower] = (bands[lower].0, top, bands[lower].2 | members);
+        }
         let members = |band: usize| bands[band].2 & ((1 << clouds.len()) - 1);
         // Each further level goes to the band whose levels are coarsest for the cloud in it.
         let need = |band: usize| {

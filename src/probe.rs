@@ -103,7 +103,7 @@ impl Sky {
 
     fn transmittance_along(&self, ray: &Ray, length: f64) -> f32 {
         let track = self.track(ray);
-        let reach = (length as f32).min(track.ground()).min(self.lighting.range);
+        let reach = (length as f32).min(track.ground()).min(self.lighting.range + 3.0 * track.origin.y.abs());
         let walker = Walker {
             medium: &self.medium,
             lens: &Lens::default(),
@@ -125,13 +125,16 @@ impl Sky {
             .map_or(1.0, |(ray, length)| self.transmittance_along(&ray, length))
     }
 
-    pub(crate) fn sun_ray(&self, origin: DVec3) -> Ray {
-        Ray { origin, direction: crate::geometry::direction(self.scene().sun.azimuth, self.scene().sun.elevation) }
+    /// `None` once the Earth hides the sun.
+    pub(crate) fn sun_ray(&self, origin: DVec3) -> Option<Ray> {
+        let direction = crate::geometry::direction(self.scene().sun.azimuth, self.scene().sun.elevation);
+        (direction.y as f32 >= crate::optics::air::horizon(origin.y as f32)).then_some(Ray { origin, direction })
     }
 
-    /// The share of the sun's disc that shows through the clouds at a point. Near 0, the sun is hidden.
+    /// The share of the sun's disc that shows through the clouds at a point. It is 0 after sunset.
     pub fn sun_transmittance(&self, point: DVec3) -> f32 {
-        Line::Ray(self.sun_ray(point)).measured().map_or(1.0, |(ray, length)| self.transmittance_along(&ray, length))
+        let line = self.sun_ray(point).and_then(|ray| Line::Ray(ray).measured().ok());
+        line.map_or(0.0, |(ray, length)| self.transmittance_along(&ray, length))
     }
 
     /// Follows a line through every layer.

@@ -77,7 +77,7 @@ impl Sky {
         let light = self.lighting.key_light(&self.air, self.relative(self.scene.camera.position)) / self.unit;
         let illuminance = light.dot(LUMA);
         let color = if illuminance > 0.0 { light / illuminance } else { Vec3::ONE };
-        Lamp { direction: self.lighting.to_key(), color, illuminance }
+        Lamp { direction: self.lighting.key_direction(), color, illuminance }
     }
 
     /// A point of the world as the renderers address it.

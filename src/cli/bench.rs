@@ -1,14 +1,12 @@
 //! `cloudmarch bench`
 
 use super::options::{self, SceneOptions};
-use super::print;
-use cloudmarch::export::{Format, check_writable, write_whole};
+use super::{check_output, print};
+use cloudmarch::export::write_whole;
 use cloudmarch::glam::UVec2;
 use cloudmarch::glam::dcamera::rh::{proj::directx, view};
 use cloudmarch::scene::Camera;
-use cloudmarch::{
-    Error, Gpu, HostCamera, Output, Quality, Renderer, Result, Scene, Sky, ViewportSettings, geometry, wgpu,
-};
+use cloudmarch::{Gpu, HostCamera, Output, Quality, Renderer, Result, Scene, Sky, ViewportSettings, geometry, wgpu};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Instant;
@@ -80,12 +78,7 @@ fn host_camera(camera: &Camera, size: UVec2) -> HostCamera {
 pub fn run(options: &Options) -> Result<()> {
     let launched = Instant::now();
     let mut scene = options.scene.load()?;
-    if let Some(path) = &options.output {
-        if Format::of(path)? != Format::Png {
-            return Err(Error::Input(format!("{}: the last frame is a png", path.display())));
-        }
-        check_writable(path)?;
-    }
+    options.output.iter().try_for_each(|path| check_output(path, "png"))?;
     let (sky, gpu) = (Sky::new(&scene)?, Gpu::new()?);
     let mut renderer = Renderer::with_sky(&gpu.device, &gpu.queue, sky)?;
     let (format, output) = match options.embedded {

@@ -2,10 +2,10 @@
 
 use super::drawing::{Job, Method, Painter};
 use super::options::{self, SceneOptions};
-use super::print;
-use cloudmarch::export::{Format, check_writable, write_whole};
+use super::{check_output, print};
+use cloudmarch::export::write_whole;
 use cloudmarch::glam::UVec2;
-use cloudmarch::{Difference, Error, Pass, Picture, Quality, Result, Still};
+use cloudmarch::{Difference, Pass, Picture, Quality, Result, Still};
 use image::{GenericImage, RgbaImage};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -68,12 +68,7 @@ fn contact_sheet(ours: &Picture, theirs: &Picture) -> image::ImageResult<RgbaIma
 
 pub fn run(options: &Options) -> Result<ExitCode> {
     let mut scene = options.scene.load()?;
-    if let Some(path) = &options.output {
-        if Format::of(path)? != Format::Png {
-            return Err(Error::Input(format!("{}: the sheet is a png", path.display())));
-        }
-        check_writable(path)?;
-    }
+    options.output.iter().try_for_each(|path| check_output(path, "png"))?;
     let traced = options.against == Against::Trace;
     // The disc would outweigh the whole sky in a sum of luminance.
     scene.sun.disc &= !traced;

@@ -91,6 +91,14 @@ fn print(text: impl std::fmt::Display) -> Result<()> {
     }
 }
 
+/// Refuses a file of another format than the one that a command writes, or one that it could not write.
+fn check_output(path: &std::path::Path, extension: &str) -> Result<()> {
+    if !path.extension().is_some_and(|given| given.eq_ignore_ascii_case(extension)) {
+        return Err(Error::Input(format!("{}: this command writes a .{extension} file", path.display())));
+    }
+    check_writable(path)
+}
+
 fn run(arguments: Arguments) -> Result<ExitCode> {
     let Some(command) = arguments.command else {
         cloudmarch::viewer::run(arguments.scene.load()?, arguments.scene.file, arguments.quality)?;
@@ -104,7 +112,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Command::Scene { scene, json: true } => print(serde_json::json!(scene.load()?.to_table()))?,
         Command::Scene { scene, json: false } => print(scene.load()?.to_toml().trim_end())?,
         Command::ExportVolume { scene, output, from, to, size } => {
-            check_writable(&output)?;
+            check_output(&output, "vol")?;
             let grid = Sky::new(&scene.load()?)?.sample_grid(from.as_vec3(), to.as_vec3(), UVec3::from(size))?;
             write_whole(&output, |out| Ok(grid.write(out)?))?;
         }

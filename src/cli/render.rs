@@ -84,7 +84,8 @@ fn describe_lamp(sky: &Sky) -> String {
         lamp.direction,
         lamp.color,
         lamp.illuminance,
-        lamp.illuminance * sky.exposure(), digits = if lamp.illuminance < 100.0 { 4 } else { 0 }
+        lamp.illuminance * sky.exposure(),
+        digits = if lamp.illuminance < 100.0 { 4 } else { 0 }
     )
 }
 

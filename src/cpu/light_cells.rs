@@ -46,7 +46,7 @@ pub fn cell_depths(sky: &Sky, grid: &LightGrid, cascade: u32, cell: UVec3) -> Ve
 
 /// The thinned optical depth from a cell's centre toward the key light, through this cascade and the wider ones.
 fn depth_to_light(sky: &Sky, grid: &LightGrid, cells: &Texture<Vec4>, own: u32, start: Vec3, mut index: u32) -> f32 {
-    let to_light = sky.lighting.to_key();
+    let to_light = sky.lighting.key_direction();
     let pace = to_light.xz().length().max(1e-4);
     let (mut t, mut depth) = (0.0, 0.0);
     for _ in 0..80 {
@@ -92,7 +92,7 @@ pub fn cell_sources(sky: &Sky, grid: &LightGrid, cells: &Texture<Vec4>, own: u32
     let air_transport = (air.rayleigh + 0.35 * air.aerosol).y * level.thickness;
     let beside = Vec4::from_array([IVec3::NEG_X, IVec3::X, IVec3::NEG_Y, IVec3::Y].map(|offset| depths_at(offset).y));
 
-    let to_light = sky.lighting.to_key();
+    let to_light = sky.lighting.key_direction();
     // Sunlit faces lie between the centres. Two rays at the Gauss points of the cell's filter keep their energy.
     let aside = 0.41 * cascade.cell * to_light.with_y(0.0) / to_light.xz().length().max(1e-4);
     let to_sun =

@@ -80,7 +80,7 @@ impl Solver<'_> {
             .map(|at| &self.streams[index(at)]);
         let (sources, mut streams) = (&self.sources[index(at)], self.streams[index(at)]);
         let (cascade, lighting) = (&self.grid.building[self.cascade as usize], &self.sky.lighting);
-        let (travel, albedo) = (-lighting.to_key(), lighting.ground_albedo);
+        let (travel, albedo) = (-lighting.key_direction(), lighting.ground_albedo);
 
         // Going up: the light entering each cell from below is `mirror * down + entering`.
         let ground = cascade.centre(at.extend(0), &self.grid.levels[0]).with_y(0.0);

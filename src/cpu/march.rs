@@ -52,7 +52,7 @@ pub fn track_for(sky: &Sky, sightline: &Sightline, pass: Pass) -> Option<Track> 
     if pass != Pass::Shadow {
         return sightline.in_view.then_some(track);
     }
-    let from_ground = || Track::new(track.point(track.ground()).with_y(0.0), sky.lighting.to_key(), curved);
+    let from_ground = || Track::new(track.point(track.ground()).with_y(0.0), sky.lighting.key_direction(), curved);
     (sightline.in_view && track.ground() < FAR).then(from_ground)
 }
 
@@ -68,7 +68,7 @@ impl Marcher<'_> {
             sky: self.sky,
             volume,
             direction,
-            angle: angle_between(direction, lighting.to_key()),
+            angle: angle_between(direction, lighting.key_direction()),
         });
         let present = |t: f32| 1.0 - smoothstep(0.6 * lighting.range, lighting.range, t);
 

@@ -38,7 +38,7 @@ impl Shader<'_> {
     /// The thinned optical depth toward the key light: `taps` steps through the clouds themselves for up to
     /// `reach` metres, and the light volume from there on.
     fn depth_to_light(&self, point: Vec3, clouds: u32, reach: f32, taps: u32, footprint: f32, blend: f32) -> f32 {
-        let (medium, to_light) = (&self.sky.medium, self.sky.lighting.to_key());
+        let (medium, to_light) = (&self.sky.medium, self.sky.lighting.key_direction());
         let exit = |cloud: &Cloud| {
             let room = if to_light.y > 0.0 { cloud.top() - point.y } else { point.y - cloud.base };
             room.max(0.0) / to_light.y.abs().max(1e-5)
@@ -94,7 +94,7 @@ impl Shader<'_> {
         let below = self.stream(point, grid.level_at(cloud.base) - 0.5, 1.0, blend);
         let above = self.stream(point, grid.level_at(cloud.base + SHEET_THICKNESS) + 0.5, -1.0, blend);
         let (near, far) = if climb > 0.0 { (below.xyz(), above.xyz()) } else { (above.xyz(), below.xyz()) };
-        let (sine, sun_above) = sheet_sun(self.sky.lighting.to_key());
+        let (sine, sun_above) = sheet_sun(self.sky.lighting.key_direction());
         let sun_behind = if climb > 0.0 { sun_above } else { 1.0 - sun_above };
         let (view, g) = (climb.abs().max(1e-5), cloud.thin_anisotropy);
         let (opacity, resistance) = (1.0 - (-depth / view).exp(), 0.75 * (1.0 - g));
@@ -113,7 +113,7 @@ impl Shader<'_> {
             }
         }
         let crossed = mix(mean_depth, depth - mean_depth, sun_behind) / sine + mean_depth / view;
-        let shaded = mix(below.w, above.w, smoothstep(-0.01, 0.01, self.sky.lighting.to_key().y));
+        let shaded = mix(below.w, above.w, smoothstep(-0.01, 0.01, self.sky.lighting.key_direction().y));
         let sun = self.sky.lighting.key_light(&self.sky.air, point) * (-shaded).exp();
         let ambient = near.lerp(far, (0.5 + resistance * mean_depth + 0.75 * g * view) / (1.0 + resistance * depth));
         let kept = cloud.thin_albedo.max(1e-6).powf(1.0 + depth);
@@ -123,7 +123,7 @@ impl Shader<'_> {
 
     /// Where the ray toward the key light from a point reaches an altitude above it.
     fn lifted(&self, point: Vec3, altitude: f32) -> Vec3 {
-        let to_light = self.sky.lighting.to_key();
+        let to_light = self.sky.lighting.key_direction();
         point + to_light * ((altitude - point.y).max(0.0) / to_light.y.max(1e-5)).min(self.sky.lighting.shadow_reach)
     }
 
@@ -137,7 +137,7 @@ impl Shader<'_> {
         };
         let direct = lighting.key_light(&self.sky.air, point)
             * (-to_sun).exp()
-            * lighting.to_key().dot(local_up(point)).max(0.0);
+            * lighting.key_direction().dot(local_up(point)).max(0.0);
         lighting.ground_albedo * (direct / PI + self.stream(point, 0.0, -1.0, blend).xyz())
     }
 

@@ -5,7 +5,6 @@ use super::{Format, write_whole};
 use crate::{Error, Picture, Result, Scene};
 use image::codecs::gif::{GifEncoder, Repeat};
 use std::path::Path;
-use std::time::Duration;
 
 /// Writes a looping animated PNG or GIF, taking one frame at a time.
 pub fn write_animation(
@@ -14,15 +13,14 @@ pub fn write_animation(
     fps: f64,
     mut frames: impl ExactSizeIterator<Item = Result<Picture>>,
 ) -> Result<()> {
-    let delay = Duration::try_from_secs_f64(1.0 / fps)
-        .unwrap_or_default()
-        .clamp(Duration::from_millis(1), Duration::from_secs(60));
+    let hundredths_a_second = ((100.0 * fps).round() as u16).max(1);
     let count = frames.len() as u32;
     match Format::of(path)? {
         Format::Gif => write_whole(path, |out| {
             let mut encoder = GifEncoder::new_with_speed(out, 10);
             encoder.set_repeat(Repeat::Infinite)?;
-            let delay = image::Delay::from_saturating_duration(delay);
+            // A GIF counts hundredths of a second, and browsers slow down anything under two.
+            let delay = image::Delay::from_numer_denom_ms(10 * ((100.0 / fps).round() as u32).clamp(2, 60_000), 1);
             frames.try_for_each(|frame| {
                 Ok(encoder.encode_frame(image::Frame::from_parts(frame?.to_rgba8(), 0, 0, delay))?)
             })
@@ -31,7 +29,7 @@ pub fn write_animation(
             let first = frames.next().ok_or("there are no frames")??;
             let mut encoder = png_encoder(out, &first, &scene.to_toml_at(path))?;
             encoder.set_animated(count, 0)?;
-            encoder.set_frame_delay(delay.as_millis() as u16, 1000)?;
+            encoder.set_frame_delay(100, hundredths_a_second)?;
             let mut writer = encoder.write_header()?;
             for frame in std::iter::once(Ok(first)).chain(frames) {
                 writer.write_image_data(&bands(&frame?).flatten().collect::<Vec<_>>())?;

@@ -13,6 +13,9 @@ fn scratch_beside(path: &Path) -> std::io::Result<NamedTempFile> {
     if path.is_dir() {
         return Err(std::io::Error::other("it is a folder"));
     }
+    if path.metadata().is_ok_and(|file| file.permissions().readonly()) {
+        return Err(std::io::Error::other("it is read-only"));
+    }
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     // Made like any other file, so that it gets the usual permissions.
     tempfile::Builder::new().prefix(".cloudmarch-").make_in(folder, |path| File::create_new(path))

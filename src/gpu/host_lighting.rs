@@ -107,15 +107,10 @@ impl Renderer {
                 Pass::Color,
             )
         };
-        let marched = &lighting.marched;
+        let (march, marched) = (self.march(), &lighting.marched);
         self.queue.write_buffer(&marched.rays, 0, bytemuck::bytes_of(&rays));
         let groups = [&self.tables.bound, &self.light.volume, &marched.bound];
-        Recorder { encoder, timer: self.timer.as_mut() }.compute(
-            "environment",
-            &self.march,
-            &groups,
-            rays.count.extend(1),
-        );
+        Recorder { encoder, timer: self.timer.as_mut() }.compute("environment", &march, &groups, rays.count.extend(1));
         for face in 0..6 {
             marched.light.copy(
                 encoder,

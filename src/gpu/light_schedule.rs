@@ -92,7 +92,7 @@ impl LightSchedule {
             members(&before).iter().zip(members(&self.wanted)).filter(|(then, now)| *then != now).count();
         let (corner, cell) = self.wanted_place(0);
         let lag = corner.distance(self.drawn[0].0) / f64::from(cell);
-        let turned = sky.lighting.to_key().distance(earlier.lighting.to_key());
+        let turned = sky.lighting.key_direction().distance(earlier.lighting.key_direction());
         self.cut |= lag > 40.0
             || cell != self.drawn[0].1
             || moved_levels > 2

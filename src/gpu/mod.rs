@@ -41,7 +41,8 @@ pub struct Renderer {
     tables: SkyTables,
     light: LightPasses,
     schedule: LightSchedule,
-    march: wgpu::ComputePipeline,
+    /// For any sky, and for a plain one.
+    marches: [wgpu::ComputePipeline; 2],
     timer: Option<Timer>,
     host_origin: DVec3,
     host_exposure: Option<f32>,
@@ -65,8 +66,9 @@ impl Renderer {
         let tables = SkyTables::new(device, queue, &sky);
         let light = LightPasses::new(device, queue, &tables.bound);
         let any_rays = RayImages::new(device, glam::UVec2::ONE);
-        let march =
-            resources::compute_pipeline(device, shaders::march(), &[&tables.bound, &light.volume, &any_rays.bound]);
+        let groups = [&tables.bound, &light.volume, &any_rays.bound];
+        let march = |plain| resources::specialised_pipeline(device, shaders::march(), &[("PLAIN_SKY", plain)], &groups);
+        let marches = rayon::join(|| march(0.0), || march(1.0)).into();
         let (device, queue, schedule) = (device.clone(), queue.clone(), LightSchedule::new(&sky));
         Ok(Self {
             device,
@@ -75,7 +77,7 @@ impl Renderer {
             tables,
             light,
             schedule,
-            march,
+            marches,
             timer: None,
             host_origin: DVec3::ZERO,
             host_exposure: None,
@@ -99,10 +101,11 @@ impl Renderer {
 
     /// The same, for a sky that is already prepared.
     pub fn set_sky(&mut self, sky: Sky) {
-        if sky.scene() == self.sky.scene() {
+        let same_files = sky.medium.shares_files_with(&self.sky.medium);
+        if same_files && sky.scene() == self.sky.scene() {
             return;
         }
-        let jumped = sky.scene().jumps_from(self.sky.scene());
+        let jumped = !same_files || sky.scene().jumps_from(self.sky.scene());
         self.tables.update(&self.device, &self.queue, &sky, Some(&self.sky));
         self.schedule.sky_changed(&sky, &self.sky, jumped);
         (self.sky, self.changes, self.jumps) = (sky, self.changes + 1, self.jumps + u64::from(jumped));
@@ -127,6 +130,10 @@ impl Renderer {
     pub fn prepare(&mut self, encoder: &mut wgpu::CommandEncoder) {
         let steps = self.schedule.advance();
         self.record_light(encoder, &steps);
+    }
+
+    fn march(&self) -> wgpu::ComputePipeline {
+        self.marches[usize::from(self.sky.medium.is_plain())].clone()
     }
 
     fn record_light(&mut self, encoder: &mut wgpu::CommandEncoder, steps: &[Step]) {

@@ -77,7 +77,10 @@ impl Gpu {
         Ok(Probe {
             layers: hits.collect::<Result<_>>()?,
             transmittance: ask(along(&ray, length))?.transmittance,
-            sun_transmittance: ask(along(&sky.sun_ray(ray.origin), f64::INFINITY))?.transmittance,
+            sun_transmittance: sky
+                .sun_ray(ray.origin)
+                .map_or(Ok(Answer::default()), |ray| ask(along(&ray, f64::INFINITY)))?
+                .transmittance,
         })
     }
 }

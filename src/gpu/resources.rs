@@ -233,13 +233,22 @@ fn compile(device: &Device, source: String, groups: &[&Bound]) -> (wgpu::ShaderM
 }
 
 pub fn compute_pipeline(device: &Device, source: String, groups: &[&Bound]) -> wgpu::ComputePipeline {
+    specialised_pipeline(device, source, &[], groups)
+}
+
+pub fn specialised_pipeline(
+    device: &Device,
+    source: String,
+    constants: &[(&str, f64)],
+    groups: &[&Bound],
+) -> wgpu::ComputePipeline {
     let (module, layout) = compile(device, source, groups);
     device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
         label: None,
         layout: Some(&layout),
         module: &module,
         entry_point: Some("main"),
-        compilation_options: Default::default(),
+        compilation_options: wgpu::PipelineCompilationOptions { constants, ..Default::default() },
         cache: None,
     })
 }

@@ -57,7 +57,7 @@ impl Renderer {
                 let mut recorder = Recorder { encoder, timer: None };
                 recorder.compute(
                     "march",
-                    &self.march,
+                    &self.march(),
                     &[&self.tables.bound, &self.light.volume, &images.bound],
                     rays.count.extend(1),
                 );

@@ -225,11 +225,11 @@ impl Renderer {
         self.queue.write_buffer(&viewport.frame, 0, bytemuck::bytes_of(&frame));
 
         let (new, depth) = (history.frames as usize % 2, viewport.depth.as_ref().zip(buffers.depth.as_ref()));
-        let (sky, volume) = (&self.tables.bound, &self.light.volume);
+        let (march, sky, volume) = (self.march(), &self.tables.bound, &self.light.volume);
         let mut recorder = Recorder { encoder, timer: self.timer.as_mut() };
         if marches {
             self.queue.write_buffer(&buffers.marched.rays, 0, bytemuck::bytes_of(&frame.rays));
-            recorder.compute("march", &self.march, &[sky, volume, &buffers.marched.bound], buffers.count.extend(1));
+            recorder.compute("march", &march, &[sky, volume, &buffers.marched.bound], buffers.count.extend(1));
             recorder.compute("survey", &viewport.survey, &[&buffers.survey], buffers.count.extend(1));
             let written = buffers.history[new].iter().chain(depth.iter().flat_map(|(_, extra)| &extra.history[new]));
             let written: Vec<_> = written.map(|image| &image.view).collect();

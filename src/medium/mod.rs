@@ -41,7 +41,7 @@ shared_struct! {
         /// Volumes first, then sheets from the lowest up.
         clouds: [Cloud; MAX_CLOUDS],
         /// From the lowest up.
-        decks: [Deck; MAX_CLOUDS],
+        decks: [Deck; 3 * MAX_LAYERS],
         permutation: [UVec4; 16],
         deck_count: u32,
         volume_count: u32,
@@ -174,6 +174,18 @@ impl Medium {
 
     pub fn clouds(&self) -> &[Cloud] {
         &self.data.clouds[..(self.data.volume_count + self.data.sheet_count) as usize]
+    }
+
+    /// Whether it holds only genera with no masks, which do not overlap. The shaders have a shorter way for those.
+    pub fn is_plain(&self) -> bool {
+        let alone = |deck: &Deck| deck.members.is_power_of_two() && deck.members & self.data.plain != 0;
+        self.decks().iter().all(alone)
+            && self.sheets().iter().all(|sheet| sheet.form == cloud::FORM_FIBRES && sheet.mask == NO_MASK)
+    }
+
+    /// Whether both have the same masks and grids loaded.
+    pub fn shares_files_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.masks, &other.masks) && Arc::ptr_eq(&self.grids, &other.grids)
     }
 
     pub fn sheets(&self) -> &[Cloud] {

@@ -36,7 +36,8 @@ pub static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
 });
 
 fn bake() -> Patterns {
-    let ((weather, fibres), (billows, climate)) = rayon::join(|| rayon::join(weather, fibres::bake), || (billows::bake(), climate()));
+    let ((weather, fibres), (billows, climate)) =
+        rayon::join(|| rayon::join(weather, fibres::bake), || (billows::bake(), climate()));
     Patterns {
         billow_slope: billows.steepest(|texel| texel.x).max(billows.steepest(|texel| texel.y)),
         climate_slope: (0..4).map(|channel| climate.steepest(|texel| texel[channel])).fold(0.0, f32::max),

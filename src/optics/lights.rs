@@ -93,7 +93,7 @@ impl Lighting {
         self
     }
 
-    pub fn to_key(&self) -> Vec3 {
+    pub fn key_direction(&self) -> Vec3 {
         self.lights[0].direction
     }
 
@@ -107,7 +107,7 @@ impl Lighting {
     /// The clear sky's light on a level surface, over pi: its mean, and its first moments east and south.
     pub fn skylight(&self, air: &Air, altitude: f32) -> [Vec3; 3] {
         const AZIMUTHS: u32 = 8;
-        let start = self.to_key().z.atan2(self.to_key().x);
+        let start = self.key_direction().z.atan2(self.key_direction().x);
         let mut sums = [Vec3::ZERO; 3];
         for (index, (sine, weight)) in (0..AZIMUTHS).flat_map(|index| GAUSS.map(|gauss| (index, gauss))) {
             let bearing = Vec2::from_angle(start + std::f32::consts::TAU * (index as f32 + 0.5) / AZIMUTHS as f32);

@@ -44,7 +44,8 @@ impl Scene {
         for (index, keyframe) in self.keyframes.iter().enumerate() {
             for (key, toml) in &keyframe.values {
                 let refuse = |problem| Error::key(format!("keyframe.{index}.{key}"), problem);
-                if is_discrete(key) || mix(toml, toml, 0.0).is_none() {
+                // Drift is the wind times the time, so a wind that changed would drag the clouds back and forth.
+                if is_discrete(key) || key.starts_with("wind.") || mix(toml, toml, 0.0).is_none() {
                     return Err(refuse("cannot be animated".to_string()));
                 }
                 copy.assign(key, toml).and_then(|()| copy.validate()).map_err(|error| match error {

@@ -183,7 +183,15 @@ impl Scene {
             .or_else(|| text.parse().ok().map(Toml::Float))
             .or_else(|| text.contains(',').then(|| format!("[{text}]").parse().ok())?)
             .unwrap_or_else(|| text.into());
-        self.assign(key.trim(), &toml)
+        let key = key.trim().to_lowercase();
+        self.assign(&key, &toml)?;
+        // Whatever would override the value gives way to it.
+        self.keyframes.iter_mut().for_each(|keyframe| keyframe.values.retain(|(name, _)| *name != key));
+        if matches!(key.as_str(), "sun.azimuth" | "sun.elevation") && self.sun.at.is_some() {
+            self.place_by_date()?;
+            self.assign(&key, &toml)?;
+        }
+        Ok(())
     }
 
     pub(super) fn assign(&mut self, key: &str, toml: &Toml) -> Result<()> {

@@ -84,9 +84,15 @@ impl Report {
     fn read(text: &str) -> Self {
         let text = text.to_uppercase();
         let mut report = Self::default();
-        let mut previous = "";
+        let (mut previous, mut times) = ("", 0);
         let first_report = text.trim_start_matches(|c: char| c == '=' || c.is_whitespace()).split('=').next();
         for word in first_report.unwrap_or("").split_whitespace().take_while(|word| !is_ending(word)) {
+            times += usize::from(
+                word.len() == 7 && word.ends_with('Z') && word.bytes().take(6).all(|byte| byte.is_ascii_digit()),
+            );
+            if times > 1 {
+                break;
+            }
             report.wind = report.wind.or(wind(word));
             report.visibility = report.visibility.or(visibility(word, previous));
             report.groups.extend(sky_group(word));

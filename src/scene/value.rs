@@ -70,6 +70,10 @@ pub fn text(toml: &Toml) -> Parsed<&str> {
     toml.as_str().ok_or_else(|| format!("expected text in quotes, found {toml}"))
 }
 
+fn is_none(toml: &Toml) -> bool {
+    toml.as_str().is_some_and(|word| word.eq_ignore_ascii_case("none"))
+}
+
 pub fn number(toml: &Toml) -> Option<f64> {
     toml.as_float().or(toml.as_integer().map(|whole| whole as f64))
 }
@@ -133,6 +137,9 @@ impl Value for DVec3 {
 impl Value for Vec<DVec2> {
     fn read(toml: &Toml, range: &Range) -> Parsed<Self> {
         let expected = || format!("expected 3 to {MAX_VERTICES} points [x, z] that do not all lie on one line");
+        if is_none(toml) {
+            return Ok(Vec::new());
+        }
         let items = toml.as_array().filter(|items| items.len() <= MAX_VERTICES).ok_or_else(expected)?;
         let points: Self = items.iter().map(|item| numbers(item, range).map(DVec2::from)).collect::<Parsed<_>>()?;
         let polygon = Polygon::new(points.iter().map(|point| point.extend(0.0)).collect());
@@ -157,8 +164,7 @@ impl Value for PathBuf {
 /// The word `none` clears an optional key.
 impl<T: Value> Value for Option<T> {
     fn read(toml: &Toml, range: &Range) -> Parsed<Self> {
-        let cleared = toml.as_str().is_some_and(|word| word.eq_ignore_ascii_case("none"));
-        if cleared { Ok(None) } else { T::read(toml, range).map(Some) }
+        if is_none(toml) { Ok(None) } else { T::read(toml, range).map(Some) }
     }
 
     fn write(&self) -> Option<Toml> {

@@ -230,9 +230,9 @@ impl<'a> Tracer<'a> {
         let peaked = matches!(event, Event::Cloud(hit) if hit.cloud.anisotropy > 0.6);
         let branching = if peaked && light != Vec3::ZERO { weight.max_element().min(1.0) } else { 0.0 };
         let branches = branching > 0.0 && random.unit() < branching;
-        for about in [axis, lighting.to_key()].into_iter().take(1 + usize::from(branches)) {
+        for about in [axis, lighting.key_direction()].into_iter().take(1 + usize::from(branches)) {
             let direction = scatterer.sample(about, random);
-            let sunward = if peaked { scatterer.value(lighting.to_key(), direction).y } else { 0.0 };
+            let sunward = if peaked { scatterer.value(lighting.key_direction(), direction).y } else { 0.0 };
             let mut weight = weight;
             if branching > 0.0 {
                 let onward = scatterer.value(axis, direction).y;

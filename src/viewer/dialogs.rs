@@ -89,6 +89,9 @@ fn path_field(ui: &mut Ui, path: &mut String, verb: &str, writes: bool) -> bool 
 impl Editor {
     /// Goes ahead, after asking if that would lose anything.
     pub fn leave(&mut self, leaving: Leaving) {
+        if matches!(self.dialog, Some(Dialog::Conflict(_))) {
+            return;
+        }
         if self.document.has_unsaved() {
             self.dialog = Some(Dialog::Unsaved(leaving));
         } else {
@@ -99,7 +102,10 @@ impl Editor {
     fn go(&mut self, leaving: Leaving) {
         let opened = match leaving {
             Leaving::Quit => return self.quit = true,
-            Leaving::Open(path) => document::read(&path).map(|scene| Document::new(scene, Some(path))),
+            Leaving::Open(path) => document::read(&path).map(|(scene, sky)| {
+                self.sky = sky;
+                Document::new(scene, Some(path))
+            }),
             Leaving::Preset(name) => Scene::preset(name).map(|scene| Document::new(scene, None)),
         };
         match opened {
@@ -109,6 +115,10 @@ impl Editor {
     }
 
     pub fn save(&mut self, then: Option<Leaving>) {
+        // The file may have changed while a dialog was open, and then the user must choose first.
+        if self.watch_file() {
+            return;
+        }
         match self.document.path.clone() {
             Some(path) => self.save_as(&path, then),
             None => self.dialog = Some(Dialog::SaveAs("sky.toml".into(), then)),

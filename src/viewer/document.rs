@@ -34,8 +34,8 @@ fn seen_from(scene: &Scene, view: &Scene) -> Scene {
 }
 
 /// A scene that opens, and whose grids and maps do too.
-pub fn read(path: &Path) -> Result<Scene> {
-    open_scene(path).and_then(|scene| Sky::new(&scene).map(|_| scene))
+pub fn read(path: &Path) -> Result<(Scene, Sky)> {
+    open_scene(path).and_then(|scene| Sky::new(&scene).map(|sky| (scene, sky)))
 }
 
 impl Document {
@@ -73,7 +73,7 @@ impl Document {
     }
 
     /// The file's new scene, or its error, once each time it changes on disk.
-    pub fn changed_on_disk(&mut self) -> Option<Result<Scene>> {
+    pub fn changed_on_disk(&mut self) -> Option<Result<(Scene, Sky)>> {
         let path = self.path.as_deref()?;
         let now = Some(stamp(path)?);
         (std::mem::replace(&mut self.stamp, now) != now).then(|| read(path))

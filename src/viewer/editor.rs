@@ -98,8 +98,9 @@ impl Editor {
         match self.document.changed_on_disk() {
             None => return false,
             Some(Err(error)) => self.notice = Some(Err(error)),
-            Some(Ok(scene)) if self.document.is_edited() => self.dialog = Some(Dialog::Conflict(Box::new(scene))),
-            Some(Ok(scene)) => {
+            Some(Ok((scene, _))) if self.document.is_edited() => self.dialog = Some(Dialog::Conflict(Box::new(scene))),
+            Some(Ok((scene, sky))) => {
+                self.sky = sky;
                 self.document.reload(scene);
                 self.notice = Some(Ok("Reloaded the file".into()));
             }

@@ -151,8 +151,7 @@ impl Screen {
         if !at_rest && editor.quality.is_none() {
             self.governor.record(milliseconds);
         }
-        editor.readout =
-            format!("{milliseconds:.1} ms a frame, {} at {:.0}%", quality.name(), 100.0 * scale);
+        editor.readout = format!("{milliseconds:.1} ms a frame, {} at {:.0}%", quality.name(), 100.0 * scale);
         let idle = covered || (at_rest && !editor.time_runs() && self.viewport.is_finished(&self.renderer));
         Ok(if idle { wanted } else { Duration::ZERO })
     }

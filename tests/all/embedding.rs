@@ -258,7 +258,11 @@ fn a_hosts_shaders_get_the_probes_shadows_and_the_skys_light() {
     );
 
     let east = on_gpu(&with(&scene, "camera.heading=90 camera.pitch=-30 camera.fov=1"), Still::new(2, 2));
-    assert_near(shade("8.0 * cloudmarch_environment(vec3f(0.87, -0.5, 0.0))")[0].y / 8.0, mean(&east) * renderer.exposure(), 0.1);
+    assert_near(
+        shade("8.0 * cloudmarch_environment(vec3f(0.87, -0.5, 0.0))")[0].y / 8.0,
+        mean(&east) * renderer.exposure(),
+        0.1,
+    );
     let (up, down) = (
         shade("cloudmarch_ambient_light(point, vec3f(0.0, 1.0, 0.0))")[0],
         shade("cloudmarch_ambient_light(point, vec3f(0.0, -1.0, 0.0))")[0],

@@ -136,3 +136,14 @@ fn the_depth_pass_finds_the_base_and_the_clouds_pass_has_alpha() {
     assert!(clouds.alpha.contains(&0.0) && clouds.alpha.iter().any(|&alpha| alpha > 0.99));
     assert!(clouds.pixels.iter().zip(&clouds.alpha).all(|(pixel, &alpha)| alpha > 0.0 || *pixel == Vec3::ZERO));
 }
+
+#[test]
+fn eight_raining_layers_all_count_from_any_height() {
+    let settings =
+        (0..8).map(|layer| format!("layer.{layer}.kind=nimbostratus layer.{layer}.height={} ", 500 + 370 * layer));
+    let stack = scene(&settings.collect::<String>());
+    assert!(mean(&on_gpu(&stack, Still::new(4, 4))) > 0.0);
+    let sky = Sky::new(&stack).unwrap();
+    assert!(sky.transmittance(DVec3::Y * 400_000.0, DVec3::Y * 4600.0) < 0.5);
+    assert_eq!(Sky::new(&scene("sun.elevation=-20")).unwrap().sun_transmittance(DVec3::Y), 0.0);
+}

@@ -28,6 +28,7 @@ fn amounts_are_cumulative_and_heights_are_hundreds_of_feet() {
 fn a_report_as_sent_or_pasted_is_the_same_sky() {
     for report in [
         format!("METAR COR {MUNICH}="),
+        format!("{MUNICH}\nEGLL 211650Z 09003KT RA OVC008"),
         MUNICH.to_lowercase().replace(" sct", "\r\n      sct"),
         format!("2027/06/21 16:50\n{MUNICH} TEMPO 3000 TSRA BKN010CB RMK OVC001"),
         format!("{MUNICH}=\nEDDF 211650Z 09003KT 0200 FG VV001="),

@@ -47,7 +47,16 @@ fn volumes_agree_from_below_inside_and_above() {
 
 #[test]
 fn storms_night_and_orbit_agree() {
-    assert_twins("orbit", &with(&Scene::preset("orbit").unwrap(), "layer.0.kind=stratocumulus layer.0.scale=16000 layer.0.thickness=2500"), Pass::Color, 1.0, 5.0);
+    assert_twins(
+        "orbit",
+        &with(
+            &Scene::preset("orbit").unwrap(),
+            "layer.0.kind=stratocumulus layer.0.scale=16000 layer.0.thickness=2500",
+        ),
+        Pass::Color,
+        1.0,
+        5.0,
+    );
     for name in ["storm", "moonlight"] {
         assert_twins(name, &Scene::preset(name).unwrap(), Pass::Color, 1.0, 5.0);
     }

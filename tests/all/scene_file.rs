@@ -114,3 +114,10 @@ fn a_blend_moves_values_and_fades_unmatched_layers() {
     let layers: Vec<_> = blend.layers.iter().map(|layer| (layer.kind, layer.density)).collect();
     assert_eq!(layers, [(Kind::Cumulus, 1.0), (Kind::Cirrus, 0.75), (Kind::Stratus, 0.25)]);
 }
+
+#[test]
+fn a_setting_wins_over_keyframes_and_the_date() {
+    let flight = with(&Scene::preset("fly-through").unwrap(), "camera.position=1,2,3");
+    assert_eq!(flight.resolved().unwrap().camera.position.y, 2.0);
+    assert_eq!(with(&Scene::preset("sunset").unwrap(), "sun.elevation=80").resolved().unwrap().sun.elevation, 80.0);
+}
