@@ -49,7 +49,7 @@ fn depth_to_light(point: vec3f, clouds: u32, longest: f32, taps: u32, footprint:
 fn cloud_light(shader: Shader, point: vec3f, clouds: u32, depth: f32, distance: f32, footprint: f32, blend: f32) -> vec3f {
     let cloud = medium.clouds[(clouds >> 16u) % MAX_CLOUDS];
     let reach = clamp(0.06 * distance, 2.5 * grid.finest_cell, 25.0 * grid.finest_cell);
-    let to_sun = depth_to_light(point, clouds, reach, 3u, footprint, blend);
+    let to_sun = depth_to_light(point, clouds, reach, select(2u, 3u, depth < 1.0), footprint, blend);
     let direct = key_light(point) * exp(-to_sun) * direct_phase(cloud, shader.angle, to_sun + depth);
 
     let diffuse = light_at(point.xz, level_at(point.y), blend);

@@ -26,7 +26,7 @@ choice! {
 impl Quality {
     /// The share of its distance by which each march step grows.
     pub(crate) fn step_growth(self) -> f32 {
-        [0.009, 0.007, 0.005, 0.004][self as usize]
+        [0.009, 0.007, 0.0055, 0.004][self as usize]
     }
 
     /// The share of its distance from a cloud's surface that one step on the GPU may cover.

@@ -70,7 +70,9 @@ impl Shader<'_> {
     pub fn cloud_light(&self, point: Vec3, clouds: u32, depth: f32, distance: f32, footprint: f32, blend: f32) -> Vec3 {
         let (cloud, grid) = (&self.sky.medium.data.clouds[(clouds >> 16) as usize], &self.volume.grid);
         let reach = (0.06 * distance).clamp(2.5 * grid.finest_cell, 25.0 * grid.finest_cell);
-        let to_sun = self.depth_to_light(point, clouds, reach, 3, footprint, blend);
+        // Deep points show less of the surface, and get by with fewer taps.
+        let taps = if depth < 1.0 { 3 } else { 2 };
+        let to_sun = self.depth_to_light(point, clouds, reach, taps, footprint, blend);
         let direct = self.sky.lighting.key_light(&self.sky.air, point)
             * (-to_sun).exp()
             * direct_phase(cloud, self.angle, to_sun + depth);

@@ -8,7 +8,7 @@ use crate::light_grid::{CASCADES, Cascade, LightGrid, SWEEPS, drifted_camera};
 use glam::DVec2;
 
 /// The frames that a cycle takes while the sky drifts, and while it catches up.
-const DRIFT_FRAMES: f32 = 80.0;
+const DRIFT_FRAMES: f32 = 110.0;
 const HURRY_FRAMES: f32 = 5.0;
 
 #[derive(Clone, Copy, PartialEq)]
