@@ -127,7 +127,10 @@ fn march(pixel: vec2f, dither: vec3f) -> Seen {
     let opacity = volumes.opacity + sheets.opacity;
     let stops = vec2f(veil_distance(volumes), veil_distance(sheets));
     let moment = dot(stops, vec2f(volumes.opacity, sheets.opacity));
-    let cloud = vec4f(min(moment, 6e7) / 1000.0, opacity, transmittance, min(ground, 6e7) / 1000.0);
+    // Parallax follows one over the distance. Even a thin edge of near cloud shows it more than what lies behind.
+    let prominence = vec3f(12.0 * volumes.opacity, sheets.opacity, 0.02);
+    let nearness = dot(prominence, 1000.0 / max(vec3f(stops, ground), vec3f(5.0))) / dot(prominence, vec3f(1.0));
+    let cloud = vec4f(min(moment, 6e7) / 1000.0, opacity, transmittance, nearness);
     if !is_lit {
         return Seen(vec4f(0.0), cloud, vec4f(0.0), vec4f(0.0));
     }

@@ -51,14 +51,15 @@ fn blend_at(pixel: vec2f) -> Blend {
     let nearest = clamp(round(among_rays), vec2f(0.0), count - 1.0);
     let apart = (among_rays - nearest) * frame.rays.spacing;
 
-    let previous = pixel + textureLoad(ray_motion, vec2u(nearest), 0).xy;
+    let motion = textureLoad(ray_motion, vec2u(nearest), 0);
+    let previous = pixel + motion.xy;
     let on_screen = all(previous > vec2f(0.0)) && all(previous < size);
     let earned = textureLoad(history_weight, vec2u(clamp(previous, vec2f(0.0), size - 1.0)), 0).x;
-    let kept = min(earned, frame.history_limit) * f32(on_screen);
+    let kept = min(earned, frame.history_limit * motion.z) * f32(on_screen);
 
     // A pixel with little history takes rays from further off; one with enough takes only its own.
-    let closeness = exp2(-dot(apart, apart) * mix(6.0, mix(0.5, 1.6, saturate(kept)), frame.moving));
-    let filler = 0.07 * saturate(1.0 - 2.5 * kept);
+    let closeness = exp2(-dot(apart, apart) * mix(6.0, mix(0.5, 1.3, saturate(kept)), frame.moving));
+    let filler = 0.1 * saturate(1.0 - 1.6 * kept);
     return Blend(previous, kept, vec2u(nearest), closeness * saturate(4.0 * kept), (among_rays + 0.5) / count, filler);
 }
 

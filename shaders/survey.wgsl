@@ -15,19 +15,15 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     var low = vec4f(6e4);
     var high = vec4f(0.0);
-    // Nearness, one over the distance, is what parallax follows. Opaque cloud outweighs veils and the ground.
+    // The nearest ray round about sets the motion, so that a cloud carries its leading edge with it.
     var nearness = 0.0;
-    var weight = 0.0;
     for (var index = 0; index < 9; index++) {
         let offset = vec2i(index % 3, index / 3) - 1;
         let at = clamp(vec2i(id.xy) + offset, vec2i(0), vec2i(rays.count) - 1);
         let light = textureLoad(ray_light, at, 0);
         low = min(low, light);
         high = max(high, light);
-        let cloud = textureLoad(ray_cloud, at, 0);
-        let shares = vec2f(cloud.y * cloud.y, 0.002) * select(1.0, 4.0, index == 4);
-        nearness += dot(shares, vec2f(cloud.y, 1.0) / max(1000.0 * cloud.xw, vec2f(cloud.y, 1.0) * 5.0 + 1e-6));
-        weight += shares.x + shares.y;
+        nearness = max(nearness, textureLoad(ray_cloud, at, 0).w);
     }
 
     let pixel = rays.offset + vec2f(id.xy) * rays.spacing;
@@ -36,13 +32,17 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var lens = rays.lens;
     lens.kind = LENS_PLANAR;
     let sight = sightline(lens, pixel);
-    let inverse = max(nearness / weight, 1e-7);
+    let inverse = max(nearness / 1000.0, 1e-7);
     let seen = frame.previous_from_now * vec4f(sight.direction + sight.origin * inverse, inverse);
     let previous = (seen.xy / seen.w * vec2f(0.5, -0.5) + 0.5) * size;
     // A zero matrix stands for no motion; behind the last frame's camera is far off its screen.
     let motion = select(vec2f(select(0.0, 3e4, seen.w < 0.0)), clamp(previous - pixel, vec2f(-3e4), vec2f(3e4)), seen.w > 0.0);
+    // Cloud has depth, so the more parallax there is, the sooner its history goes wrong.
+    let distant = frame.previous_from_now * vec4f(sight.direction + sight.origin * 1e-7, 1e-7);
+    let parallax = 0.5 * length((seen.xy / seen.w - distant.xy / distant.w) * size);
+    let trust = select(1.0, max(1.0 / (1.0 + 1.5 * parallax), 0.2), seen.w > 0.0 && distant.w > 0.0);
     let slack = 0.1 * (high - low);
     textureStore(low_out, id.xy, max(low - slack, vec4f(0.0)));
     textureStore(high_out, id.xy, min(high + slack, vec4f(6e4)));
-    textureStore(motion_out, id.xy, vec4f(motion, 0.0, 0.0));
+    textureStore(motion_out, id.xy, vec4f(motion, trust, 0.0));
 }

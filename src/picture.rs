@@ -67,7 +67,7 @@ impl Picture {
 pub struct Seen {
     /// Radiance, and how much of the sun, moon and stars shows through.
     pub light: Vec4,
-    /// Kilometres to the cloud times its opacity, that opacity, the true transmittance, and kilometres to the ground.
+    /// Kilometres to the cloud times its opacity, that opacity, the true transmittance, and a slot that real time uses.
     pub cloud: Vec4,
 }
 

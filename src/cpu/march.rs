@@ -110,7 +110,7 @@ impl Marcher<'_> {
 
         let (opacity, stops) = (volumes.opacity + sheets.opacity, Vec2::new(volumes.distance(), sheets.distance()));
         let moment = stops.dot(Vec2::new(volumes.opacity, sheets.opacity));
-        let cloud = Vec4::new(moment.min(6e7) / 1000.0, opacity, transmittance, ground.min(6e7) / 1000.0);
+        let cloud = Vec4::new(moment.min(6e7) / 1000.0, opacity, transmittance, 0.0);
         let Some(shader) = shader else { return Seen { light: Vec4::ZERO, cloud } };
 
         // The air is a sphere even when the layers are flat, and its horizon is the one seen.

@@ -11,9 +11,9 @@ use crate::settings::{Pass, Quality};
 use glam::{DVec2, Mat4, UVec2, Vec2, Vec3, Vec3Swizzles};
 
 /// How many times each pixel is marched, once nothing moves, before the image is finished.
-const FINISHING_ROUNDS: u32 = 6;
+const FINISHING_ROUNDS: u32 = 10;
 /// How much history a pixel keeps in motion, in rays of its own. More is smoother, and less is sharper.
-const MOVING_WEIGHT: f32 = 2.5;
+const MOVING_WEIGHT: f32 = 4.0;
 
 shared_struct! {
     Frame {
@@ -107,7 +107,7 @@ impl History {
                 None => 0.0,
                 Some(_) if !at_rest => MOVING_WEIGHT,
                 // The first round at rest forgets what motion left behind.
-                Some(_) if first_round_at_rest => 0.5,
+                Some(_) if first_round_at_rest => 0.7,
                 Some(_) => 64.0,
             },
             moving: f32::from(first_round_at_rest),

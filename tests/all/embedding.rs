@@ -122,7 +122,7 @@ impl Host {
     }
 
     fn converge(&mut self, renderer: &mut Renderer) -> Vec<Vec3> {
-        (0..26).map(|_| self.frame(renderer, 0..0, 100.0, 0.0)).last().unwrap()
+        (0..42).map(|_| self.frame(renderer, 0..0, 100.0, 0.0)).last().unwrap()
     }
 }
 
