@@ -58,7 +58,8 @@ fn blend_at(pixel: vec2f) -> Blend {
     let kept = min(earned, frame.history_limit * motion.z) * f32(on_screen);
 
     // A pixel with little history takes rays from further off; one with enough takes only its own.
-    let closeness = exp2(-dot(apart, apart) * mix(6.0, mix(0.5, 1.3, saturate(kept)), frame.moving));
+    let own = f32(all(abs(apart) <= vec2f(0.5)));
+    let closeness = mix(own, exp2(-dot(apart, apart) * mix(0.5, 1.3, saturate(kept))), frame.moving);
     let filler = 0.1 * saturate(1.0 - 1.6 * kept);
     return Blend(previous, kept, vec2u(nearest), closeness * saturate(4.0 * kept), (among_rays + 0.5) / count, filler);
 }

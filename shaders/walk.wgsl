@@ -56,7 +56,7 @@ fn walk_points(walk: Walk) -> Points {
 // `plain` is a constant at each call: a deck of one unmasked genus gets a loop with nothing else in it.
 fn walker_cross(walker: Walker, walk: ptr<function, Walk>, deck: Deck, span: vec2f, plain: bool) {
     let near = span.x + deck.standoff;
-    let rate = max(min(walker.growth, log((span.y + deck.standoff) / near) * walker.growth / 0.08), 1e-6);
+    let rate = max(min(walker.growth, log((span.y + deck.standoff) / near) * walker.growth / 0.12), 1e-6);
     let only = firstTrailingBit(deck.members) % MAX_CLOUDS;
     let cloud = medium.clouds[only];
     var index = 0.0;

@@ -90,7 +90,7 @@ pub struct Walker<'a> {
 impl Walker<'_> {
     fn cross(&self, walk: &mut Walk, deck: &Deck, span: Vec2) {
         let (near, far) = (span.x + deck.standoff, span.y + deck.standoff);
-        let rate = self.growth.min((far / near).ln() * self.growth / 0.08).max(1e-6);
+        let rate = self.growth.min((far / near).ln() * self.growth / 0.12).max(1e-6);
         let (mut index, mut t, mut before) = (0.0, span.x, None);
         loop {
             let sight = Sight::along(self.track.direction, self.track.climb(t), self.lens.footprint_at(t));

@@ -93,7 +93,8 @@ impl History {
             offset: marched_pixel(self.frames, block).as_vec2() + if at_rest { within } else { Vec2::splat(0.5) },
             spacing: block as f32,
             sequence: round.wrapping_add(self.frames % block.pow(2) * 7),
-            ..Rays::new(lens, count, quality, Pass::Color)
+            // At rest there is time for the finest steps.
+            ..Rays::new(lens, count, if at_rest { Quality::Ultra } else { quality }, Pass::Color)
         };
         let planar = usable.filter(|_| lens.kind == LENS_PLANAR && !at_rest);
         let reprojection =
