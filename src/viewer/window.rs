@@ -76,10 +76,12 @@ impl ApplicationHandler for App {
             .with_inner_size(winit::dpi::LogicalSize::new(1280, 720));
         match events.create_window(attributes) {
             Ok(window) => {
+                let id = window.id();
                 let descriptor =
                     wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(events.owned_display_handle()));
                 (self.window, self.screen) = (Some((wgpu::Instance::new(descriptor), Arc::new(window))), None);
-                self.next_frame = Some(Instant::now());
+                // Keys typed while the window opens are queued, and need a screen to arrive at.
+                self.window_event(events, id, WindowEvent::RedrawRequested);
             }
             Err(problem) => self.give_up(events, Error::Window(format!("cannot open a window: {problem}"))),
         }
