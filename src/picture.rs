@@ -56,6 +56,7 @@ impl Picture {
     }
 
     /// A picture of the same kind with other pixels.
+    #[cfg(feature = "export")]
     pub(crate) fn with_pixels(&self, size: UVec2, pixels: Vec<Vec3>, alpha: Vec<f32>) -> Self {
         Self { size, pixels, alpha, pass: self.pass, exposure: self.exposure, night: self.night }
     }
