@@ -6,6 +6,11 @@ struct Stations {
     stride: f32,
 }
 
+struct Stops {
+    distances: vec2f,
+    cover: f32,
+}
+
 struct Haze {
     light: vec3f,
     transmittance: vec3f,
@@ -61,7 +66,8 @@ fn haze_step(totals: array<Haze, 3>, hazing: Hazing, stretch: vec2f, shade: Shad
 }
 
 // `among_clouds` is the same ray in the layers' space, where its shade is looked up.
-fn haze(track: Track, among_clouds: Track, stops: vec2f, reach: f32, jitter: f32) -> array<Haze, 3> {
+fn haze(track: Track, among_clouds: Track, stops: Stops, reach: f32, jitter: f32) -> array<Haze, 3> {
+    let last_seen = select(FAR, max(stops.distances.x, stops.distances.y), stops.cover > 0.9999);
     let stations = stations_new(track, reach);
     let leaves_clouds = track_crossings(among_clouds, AMBIENT_REACH * grid.top).y;
     var totals: array<Haze, 3>;
@@ -69,23 +75,25 @@ fn haze(track: Track, among_clouds: Track, stops: vec2f, reach: f32, jitter: f32
     loop {
         let light = lighting.lights[index];
         let angle = angle_between(track.direction, light.direction);
-        let hazing = Hazing(track, stops, light, vec2f(tabulated(PHASE_RAYLEIGH, angle).y, tabulated(PHASE_AEROSOL, angle).y));
+        let hazing = Hazing(track, stops.distances, light, vec2f(tabulated(PHASE_RAYLEIGH, angle).y, tabulated(PHASE_AEROSOL, angle).y));
         totals = array(Haze(totals[0].light, vec3f(1.0)), Haze(totals[1].light, vec3f(1.0)), Haze(totals[2].light, vec3f(1.0)));
         var step = 0u;
         loop {
             let stretch = stations_stretch(stations, step);
             let along = select(jitter, 1.0 - jitter, step % 2u == 1u);
-            var shade = air_shade(track_point(among_clouds, mix(stretch.x, stretch.y, along)), air_blend(jitter, stretch.y - stretch.x));
+            let seen = mix(stretch.y, clamp(stops.distances.x, stretch.x, stretch.y), stops.cover);
+            let blend = air_blend(jitter, seen - stretch.x);
+            var shade = air_shade(track_point(among_clouds, stretch.x), track_point(among_clouds, seen), along, blend);
             if index > 0u {
                 shade = Shade(1.0, vec3f(0.0), shade.among);
             }
             totals = haze_step(totals, hazing, stretch, shade);
             step++;
-            if step >= HAZE_STEPS || stations_stretch(stations, step).x >= leaves_clouds {
+            if step >= HAZE_STEPS || stations_stretch(stations, step).x >= min(leaves_clouds, last_seen) {
                 break;
             }
         }
-        if step < HAZE_STEPS {
+        if step < HAZE_STEPS && stations_stretch(stations, step).x < last_seen {
             loop {
                 totals = haze_step(totals, hazing, stations_stretch(stations, step), Shade(1.0, vec3f(0.0), 0.0));
                 step++;

@@ -21,7 +21,7 @@ fn sun_light() -> vec3f {
 
 // The share of that which gets through the clouds.
 fn shadow(point: vec3f) -> f32 {
-    return air_shade(point + host.origin, 0.5).sun;
+    return sun_shade(point + host.origin, 0.5);
 }
 
 // The radiance that sky, clouds and ground give a white surface.

@@ -28,12 +28,24 @@ fn lifted(point: vec3f, altitude: f32) -> vec3f {
     return point + to_light * min(max(altitude - point.y, 0.0) / max(to_light.y, 1e-5), lighting.shadow_reach);
 }
 
-fn air_shade(point: vec3f, blend: f32) -> Shade {
-    let among = saturate((AMBIENT_REACH - point.y / max(grid.top, 1.0)) / (AMBIENT_REACH - 1.0)) * saturate(grid.top / 100.0);
+fn sun_shade(point: vec3f, blend: f32) -> f32 {
     let entry = lifted(point, grid.bottom);
-    let level = level_at(point.y);
-    let entry_level = max(level, level_at(grid.bottom) + 0.5);
-    let sun = exp(-light_at(entry.xz, entry_level, blend).to_sun);
-    let ambient = light_at(point.xz, level, blend).mean;
-    return Shade(select(1.0, sun, point.y < grid.top && entry.y + 1.0 > grid.bottom), ambient, among);
+    let level = max(level_at(point.y), level_at(grid.bottom) + 0.5);
+    let sun = exp(-light_at(entry.xz, level, blend).to_sun);
+    return select(1.0, sun, point.y < grid.top && entry.y + 1.0 > grid.bottom);
+}
+
+fn air_shade(start: vec3f, end: vec3f, jitter: f32, blend: f32) -> Shade {
+    var sun = 0.0;
+    var tap = 0u;
+    loop {
+        sun += sun_shade(mix(start, end, (f32(tap) + jitter) / f32(SHADE_TAPS)), blend);
+        tap++;
+        if tap >= SHADE_TAPS {
+            break;
+        }
+    }
+    let point = mix(start, end, 0.3 + 0.4 * jitter);
+    let among = saturate((AMBIENT_REACH - point.y / max(grid.top, 1.0)) / (AMBIENT_REACH - 1.0)) * saturate(grid.top / 100.0);
+    return Shade(sun / f32(SHADE_TAPS), light_at(point.xz, level_at(point.y), blend + AMBIENT_BLEND).mean, among);
 }

@@ -136,7 +136,7 @@ fn march(pixel: vec2f, dither: vec3f) -> Seen {
     }
 
     let air_track = track_new(track.origin, track.direction, true);
-    let hazes = haze(air_track, track, stops, track_ground(air_track), dither.z);
+    let hazes = haze(air_track, track, Stops(stops, volumes.opacity), track_ground(air_track), dither.z);
     var light = volumes.light * hazes[0].transmittance + volumes.opacity * hazes[0].light
         + sheets.light * hazes[1].transmittance + sheets.opacity * hazes[1].light;
     let front = vec4f(min(light, vec3f(6e4)), opacity);

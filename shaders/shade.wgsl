@@ -10,13 +10,14 @@ fn exit_toward_light(base: f32, thickness: f32, point: vec3f) -> f32 {
     return max(select(point.y - base, base + thickness - point.y, to_light.y > 0.0), 0.0) / max(abs(to_light.y), 1e-5);
 }
 
-fn depth_to_light(point: vec3f, clouds: u32, longest: f32, taps: u32, footprint: f32, blend: f32) -> f32 {
+fn depth_to_light(point: vec3f, clouds: u32, longest: f32, taps: u32, footprint: f32, blend: f32) -> vec2f {
     let to_light = lighting.lights[0].direction;
     let leader = (clouds >> 16u) % MAX_CLOUDS;
     let leader_exit = exit_toward_light(medium.clouds[leader].base, medium.clouds[leader].thickness, point);
     let reach = min(longest, leader_exit);
     let sight = Sight(vec3f(1.0), footprint, 0.0);
     var depth = 0.0;
+    var openness = 0.0;
     var rest = clouds & 0xffffu;
     loop {
         let cloud = medium.clouds[firstTrailingBit(rest)];
@@ -29,6 +30,7 @@ fn depth_to_light(point: vec3f, clouds: u32, longest: f32, taps: u32, footprint:
             let t = end * share * share;
             let shape = cloud_shape(cloud, point + to_light * t, sight);
             depth += 0.5 * (before.extinction + shape.extinction) * cloud.thinning * (t - start) * mean_ramp(before.depth, shape.depth);
+            openness += f32(firstTrailingBit(rest) == leader && tap < taps) * shape.crease * select(1.0 / f32(taps - 1u), -CREASE_SHADE, tap == 0u);
             start = t;
             before = shape;
             tap++;
@@ -43,18 +45,19 @@ fn depth_to_light(point: vec3f, clouds: u32, longest: f32, taps: u32, footprint:
     }
     let end = point + to_light * reach;
     let level = level_at(end.y) + select(0.0, select(0.5, -0.5, to_light.y < 0.0), reach == leader_exit);
-    return depth + light_at(end.xz, level, blend).to_sun;
+    return vec2f(depth + light_at(end.xz, level, blend).to_sun, openness);
 }
 
 fn cloud_light(shader: Shader, point: vec3f, clouds: u32, depth: f32, distance: f32, footprint: f32, blend: f32) -> vec3f {
     let cloud = medium.clouds[(clouds >> 16u) % MAX_CLOUDS];
     let reach = clamp(0.06 * distance, 2.5 * grid.finest_cell, 25.0 * grid.finest_cell);
-    let to_sun = depth_to_light(point, clouds, reach, select(2u, 3u, depth < 1.0), footprint, blend);
+    let toward = depth_to_light(point, clouds, reach, select(2u, 3u, depth < 1.0), footprint, blend);
+    let to_sun = toward.x;
     let direct = key_light(point) * exp(-to_sun) * direct_phase(cloud, shader.angle, to_sun + depth);
 
     let diffuse = light_at(point.xz, level_at(point.y), blend);
     let leaning = 1.0 - cloud.thin_anisotropy * dot(diffuse.lean, shader.direction);
-    let relief = clamp((RELIEF + diffuse.to_sun) / (RELIEF + to_sun), 0.5, 3.0);
+    let relief = clamp((RELIEF + diffuse.to_sun) / (RELIEF + to_sun), 0.5, 3.0) * exp(toward.y);
     return cloud.thin_albedo * (direct + diffuse.mean * max(leaning, 0.0) * relief);
 }
 
@@ -104,7 +107,7 @@ fn ground_light(point: vec3f, blend: f32) -> vec3f {
     let entry = lifted(point, grid.bottom);
     var to_sun = 0.0;
     if deck.members != 0u && deck.base == grid.bottom && entry.y + 1.0 > grid.bottom {
-        to_sun = depth_to_light(entry, deck.members | (firstTrailingBit(deck.members) << 16u), 2000.0, 10u, FAR, blend);
+        to_sun = depth_to_light(entry, deck.members | (firstTrailingBit(deck.members) << 16u), 2000.0, 10u, FAR, blend).x;
     } else {
         to_sun = stream(entry, level_at(entry.y) + 0.5, -1.0, blend).w * 2.0;
     }

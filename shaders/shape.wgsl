@@ -6,6 +6,7 @@ struct Shape {
     clearance: f32,
     // About how many metres inside the surface it is; 0 where that is unknown.
     inside: f32,
+    crease: f32,
 }
 
 struct Sight {
@@ -63,30 +64,39 @@ fn genus_shape(cloud: Cloud, point: vec3f, room: f32, sight: Sight) -> Shape {
     let side_rate = dot(cloud.side_slope, sight.pace);
     let top_rate = cloud.top_gain * (cloud.top_slope * (sight.pace.x + length(cloud.lean) * (sight.pace.y + sight.pace.z)) + sight.pace.z);
     let clearance = max(-side / side_rate, -top / top_rate);
-    let steepness = max(cloud.top_gain * (sight.pace.y + sight.pace.z), 1.0);
+    // About how fast the ray nears the top and the floor, for each metre that it nears a side.
+    let climb = sight.pace.y + sight.pace.z;
+    let steepness = vec2f(max(cloud.top_gain * climb, 1.0), min(climb + 0.1 + 1.5 * cloud.ragged, 1.0));
     if min(side, top) < -cloud.billow_depth - sight.blur {
-        return Shape((min(side, top) - cloud.billow_depth) / cloud.edge.x, cloud.extinction, clearance, (min(side, top) - BILLOW_MEAN * cloud.billow_depth) / steepness);
+        let eroded = vec2f(side, top) - BILLOW_MEAN * cloud.billow_depth;
+        return Shape((min(side, top) - cloud.billow_depth) / cloud.edge.x, cloud.extinction, clearance, min(eroded.x, eroded.y / steepness.x), 0.0);
     }
 
     let place = point * cloud.billow_frequency;
-    let upper = saturate(height * 2.5);
+    let vigour = saturate(2.2 * cover / cloud.billow_depth - 0.9);
+    let upper = saturate(height * 2.5) * vigour;
     let large = textureSampleLevel(billow_pattern, tiled, place + cloud.billow_offset, 0.0).xy;
-    let fine = textureSampleLevel(billow_pattern, tiled, place.zxy * DETAIL_RATIO + cloud.detail_offset + large.y * 0.25, 0.0).xy;
-    let wisp = mix(cloud.wisps.x, cloud.wisps.y, upper);
+    let wisp = mix(cloud.wisps.x, cloud.wisps.y, saturate(height * 5.0) * vigour);
     let seen = saturate(1.5 - sight.footprint * cloud.billow_frequency.x * DETAIL_RATIO * 18.0);
-    let billow = mix(large.x, large.y, 0.7 * wisp) * cloud.billow_depth * water;
-    let detail = mix(BILLOW_MEAN, mix(fine.x, fine.y, wisp), seen) * cloud.detail_depth * (1.0 + wisp) * water;
+    // Detail too small to see would only miss the cache.
+    let close = (place.zxy * DETAIL_RATIO + cloud.detail_offset + large.y * 0.25) * f32(seen > 0.0);
+    let fine = textureSampleLevel(billow_pattern, tiled, close, 0.0).xy;
+    let creases = vec2f(mix(large.x, large.y, 0.7 * wisp), mix(BILLOW_MEAN, mix(fine.x, fine.y, wisp), seen));
+    let billow = creases.x * cloud.billow_depth * water;
+    let detail = creases.y * cloud.detail_depth * (1.0 + 1.7 * wisp) * water;
     let core = cloud.top_gain * (0.6 * cloud.thickness - rise);
     let bulk = min(side - billow, max(top - billow, core));
     let low = 1.0 - saturate(height * 7.0);
-    let above_floor = rise - cloud.relief.x * cloud.thickness * thin - cloud.ragged * (billow + 2.0 * detail);
+    let within_sides = side - billow - cloud.taper.z * low * low - detail;
     let below_top = max(top - billow - detail, core);
-    let inside = min(min(side - billow - cloud.taper.z * low * low - detail, below_top), max(above_floor, rise - 0.36 * cloud.thickness));
+    let floor = min(cloud.relief.x * cloud.thickness * thin + cloud.ragged * (billow + 2.0 * detail), 0.36 * cloud.thickness);
+    let inside = min(within_sides, min(below_top, rise - floor));
     return Shape(
         (inside + 0.5 * sight.blur) / (mix(cloud.edge.x, cloud.edge.y, upper) / water + sight.blur),
         water * cloud.extinction * mix(cloud.base_water * saturate(1.7 - 2.2 * large.y), 1.0, upper),
         max(clearance, -bulk / (max(side_rate, top_rate) + cloud.billow_slope)),
-        inside / steepness,
+        min(within_sides, min(below_top / steepness.x, (rise - floor) / steepness.y)),
+        water * dot(creases - BILLOW_MEAN, vec2f(1.0, 0.2)),
     );
 }
 
@@ -106,13 +116,13 @@ fn cloud_shape(cloud: Cloud, point: vec3f, sight: Sight) -> Shape {
     if PLAIN_SKY || cloud.form == FORM_GENUS {
         return genus_shape(cloud, point, room, sight);
     }
-    var shape = Shape(min(room / cloud.edge.x, 1.0), cloud.extinction, -room, 0.0);
+    var shape = Shape(min(room / cloud.edge.x, 1.0), cloud.extinction, -room, 0.0, 0.0);
     if cloud.form == FORM_GRID {
         let within = (point - cloud.grid_corner) / cloud.grid_size;
         let outside = (abs(within - 0.5) - 0.5) * cloud.grid_size;
         let beyond = max(outside.x, outside.z);
         if beyond > 0.0 {
-            return Shape(-1.0, 0.0, beyond, 0.0);
+            return Shape(-1.0, 0.0, beyond, 0.0, 0.0);
         }
         shape.extinction *= textureSampleLevel(grids, clamped, cloud.atlas_corner + within * cloud.atlas_size, 0.0).x;
     }
@@ -120,7 +130,7 @@ fn cloud_shape(cloud: Cloud, point: vec3f, sight: Sight) -> Shape {
 }
 
 fn deck_shape(members: u32, point: vec3f, sight: Sight) -> DeckShape {
-    var sum = DeckShape(Shape(-FAR, 0.0, FAR, -FAR), 0u);
+    var sum = DeckShape(Shape(-FAR, 0.0, FAR, -FAR, 0.0), 0u);
     var total = 0.0;
     var lead = -FAR;
     var rest = members;

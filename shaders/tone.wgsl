@@ -4,7 +4,7 @@ fn tone(exposed: vec3f, night: f32) -> vec3f {
     let grey = dot(exposed, LUMA);
     let seen = clamp(mix(exposed * DAYLIGHT_BALANCE, grey * vec3f(0.68, 1.0, 1.65), 0.7 * night), vec3f(0.0), vec3f(1e4));
     let raised = seen * sqrt(sqrt(seen));
-    let softened = raised * (1.0 + 0.35 * raised);
+    let softened = raised * (1.0 + raised * (0.45 + 0.3 * raised));
     return softened / (softened + 0.5);
 }
 

@@ -7,7 +7,7 @@ use crate::Sky;
 use crate::lens::{Lens, Sightline};
 use crate::maths::{angle_between, smoothstep};
 use crate::medium::down_then_up;
-use crate::optics::haze::haze;
+use crate::optics::haze::{Stops, haze};
 use crate::picture::Seen;
 use crate::settings::Pass;
 use crate::track::{FAR, Track};
@@ -115,7 +115,9 @@ impl Marcher<'_> {
 
         // The air is a sphere even when the layers are flat, and its horizon is the one seen.
         let air_track = Track::new(track.origin, direction, true);
-        let shade = |t, blend| shader.air_shade(track.point(t), blend);
+        let shade =
+            |ends: Vec2, jitter, blend| shader.air_shade(track.point(ends.x), track.point(ends.y), jitter, blend);
+        let stops = Stops { distances: stops, cover: volumes.opacity };
         let [before_volumes, before_sheets, whole] =
             haze(lighting, &self.sky.air, &air_track, stops, air_track.ground(), dither.z, shade);
         let mut light = Vec3::ZERO;

@@ -10,16 +10,22 @@ use crate::medium::shape::{Sight, mean_ramp};
 use crate::optics::haze::Shade;
 use crate::optics::phase::direct_phase;
 use crate::track::{FAR, local_up};
-use glam::{Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 use std::f32::consts::PI;
 
 /// The light among the clouds gives way to the clear sky's by this many times the altitude of their tops.
 pub const AMBIENT_REACH: f32 = 1.5;
+/// The air takes its ambient light from wider cells, or each cloud would have a glow round it.
+pub const AMBIENT_BLEND: f32 = 5.0;
 /// A real sheet is never quite flat, so the sun meets it at no less than this sine.
 pub const SHEET_ROUGHNESS: f32 = 0.12;
 
 /// The thinned optical depth toward the sun over which diffuse light halves.
 pub const RELIEF: f32 = 2.0;
+/// How much a crease at a point dims its diffuse light, where one on the way to the sun brightens it by 1.
+pub const CREASE_SHADE: f32 = 1.7;
+/// The places in each step through the air that are asked whether the sun reaches them.
+pub const SHADE_TAPS: u32 = 3;
 
 /// The sine at which the sun meets a sheet, and how far it counts as being above it.
 pub fn sheet_sun(to_light: Vec3) -> (f32, f32) {
@@ -36,18 +42,21 @@ pub struct Shader<'a> {
 
 impl Shader<'_> {
     /// The thinned optical depth toward the key light: `taps` steps through the clouds themselves for up to
-    /// `reach` metres, and the light volume from there on.
-    fn depth_to_light(&self, point: Vec3, clouds: u32, reach: f32, taps: u32, footprint: f32, blend: f32) -> f32 {
+    /// `reach` metres, and the light volume from there on. Then how open to the light the billows leave the point.
+    fn depth_to_light(&self, point: Vec3, clouds: u32, reach: f32, taps: u32, footprint: f32, blend: f32) -> Vec2 {
         let (medium, to_light) = (&self.sky.medium, self.sky.lighting.key_direction());
         let exit = |cloud: &Cloud| {
             let room = if to_light.y > 0.0 { cloud.top() - point.y } else { point.y - cloud.base };
             room.max(0.0) / to_light.y.abs().max(1e-5)
         };
-        let leader_exit = exit(&medium.data.clouds[(clouds >> 16) as usize]);
+        let leader = (clouds >> 16) as usize;
+        let leader_exit = exit(&medium.data.clouds[leader]);
         let (reach, sight) = (reach.min(leader_exit), Sight { footprint, ..Sight::SHARP });
-        let mut depth = 0.0;
-        for cloud in bits(clouds & 0xffff).map(|index| &medium.data.clouds[index]) {
+        let (mut depth, mut openness) = (0.0, 0.0);
+        for index in bits(clouds & 0xffff) {
+            let (cloud, leads) = (&medium.data.clouds[index], f32::from(index == leader));
             let (mut start, mut before) = (0.0, medium.cloud_shape(cloud, point, sight));
+            openness -= leads * CREASE_SHADE * before.crease;
             for tap in 1..=taps {
                 let t = reach.min(exit(cloud)) * (tap as f32 / taps as f32).powi(2);
                 let shape = medium.cloud_shape(cloud, point + to_light * t, sight);
@@ -56,6 +65,7 @@ impl Shader<'_> {
                     * cloud.thinning
                     * (t - start)
                     * mean_ramp(before.depth, shape.depth);
+                openness += leads * f32::from(tap < taps) * shape.crease / (taps - 1) as f32;
                 (start, before) = (t, shape);
             }
         }
@@ -63,7 +73,7 @@ impl Shader<'_> {
         // Outside the cloud, look in the cell outside it, not half-way between that and the last one within.
         let level =
             self.volume.grid.level_at(end.y) + if reach == leader_exit { 0.5_f32.copysign(to_light.y) } else { 0.0 };
-        depth + self.volume.light_at(end.xz(), level, blend).to_sun
+        Vec2::new(depth + self.volume.light_at(end.xz(), level, blend).to_sun, openness)
     }
 
     /// The radiance scattered toward the camera from a point `depth` deep along its ray and `distance` away.
@@ -72,7 +82,7 @@ impl Shader<'_> {
         let reach = (0.06 * distance).clamp(2.5 * grid.finest_cell, 25.0 * grid.finest_cell);
         // Deep points show less of the surface, and get by with fewer taps.
         let taps = if depth < 1.0 { 3 } else { 2 };
-        let to_sun = self.depth_to_light(point, clouds, reach, taps, footprint, blend);
+        let Vec2 { x: to_sun, y: openness } = self.depth_to_light(point, clouds, reach, taps, footprint, blend);
         let direct = self.sky.lighting.key_light(&self.sky.air, point)
             * (-to_sun).exp()
             * direct_phase(cloud, self.angle, to_sun + depth);
@@ -80,7 +90,7 @@ impl Shader<'_> {
         let diffuse = self.volume.light_at(point.xz(), grid.level_at(point.y), blend);
         let leaning = 1.0 - cloud.thin_anisotropy * diffuse.lean.dot(self.direction);
         // Cells cannot see a billow. Where it lies nearer the sun than its cell does, it has more diffuse light too.
-        let relief = ((RELIEF + diffuse.to_sun) / (RELIEF + to_sun)).clamp(0.5, 3.0);
+        let relief = ((RELIEF + diffuse.to_sun) / (RELIEF + to_sun)).clamp(0.5, 3.0) * openness.exp();
         cloud.thin_albedo * (direct + diffuse.mean * leaning.max(0.0) * relief)
     }
 
@@ -133,7 +143,7 @@ impl Shader<'_> {
         let (lighting, grid, deck) = (&self.sky.lighting, &self.volume.grid, &self.sky.medium.data.decks[0]);
         let entry = self.lifted(point, grid.bottom);
         let to_sun = if deck.members != 0 && deck.base == grid.bottom && entry.y + 1.0 > grid.bottom {
-            self.depth_to_light(entry, deck.members | deck.members.trailing_zeros() << 16, 2000.0, 10, FAR, blend)
+            self.depth_to_light(entry, deck.members | deck.members.trailing_zeros() << 16, 2000.0, 10, FAR, blend).x
         } else {
             self.stream(entry, grid.level_at(entry.y) + 0.5, -1.0, blend).w * 2.0
         };
@@ -143,16 +153,23 @@ impl Shader<'_> {
         lighting.ground_albedo * (direct / PI + self.stream(point, 0.0, -1.0, blend).xyz())
     }
 
-    pub fn air_shade(&self, point: Vec3, blend: f32) -> Shade {
-        let (grid, volume) = (&self.volume.grid, self.volume);
-        let among = saturate((AMBIENT_REACH - point.y / grid.top.max(1.0)) / (AMBIENT_REACH - 1.0))
-            * saturate(grid.top / 100.0);
+    fn sun_shade(&self, point: Vec3, blend: f32) -> f32 {
+        let grid = &self.volume.grid;
         // Below the clouds the cells are tall, so shafts take their shade from the base.
         let entry = self.lifted(point, grid.bottom);
-        let level = grid.level_at(point.y);
-        let entry_level = level.max(grid.level_at(grid.bottom) + 0.5);
-        let sun = (-volume.light_at(entry.xz(), entry_level, blend).to_sun).exp();
-        let ambient = volume.light_at(point.xz(), level, blend).mean;
-        Shade { sun: if point.y < grid.top && entry.y + 1.0 > grid.bottom { sun } else { 1.0 }, ambient, among }
+        let level = grid.level_at(point.y).max(grid.level_at(grid.bottom) + 0.5);
+        let sun = (-self.volume.light_at(entry.xz(), level, blend).to_sun).exp();
+        if point.y < grid.top && entry.y + 1.0 > grid.bottom { sun } else { 1.0 }
+    }
+
+    /// The mean shade of the air between two points.
+    pub fn air_shade(&self, start: Vec3, end: Vec3, jitter: f32, blend: f32) -> Shade {
+        let (grid, taps) = (&self.volume.grid, SHADE_TAPS as f32);
+        let sun = (0..SHADE_TAPS).map(|tap| self.sun_shade(start.lerp(end, (tap as f32 + jitter) / taps), blend));
+        let point = start.lerp(end, 0.3 + 0.4 * jitter);
+        let among = saturate((AMBIENT_REACH - point.y / grid.top.max(1.0)) / (AMBIENT_REACH - 1.0))
+            * saturate(grid.top / 100.0);
+        let ambient = self.volume.light_at(point.xz(), grid.level_at(point.y), blend + AMBIENT_BLEND).mean;
+        Shade { sun: sun.sum::<f32>() / taps, ambient, among }
     }
 }

@@ -7,7 +7,8 @@ use glam::{IVec2, UVec3, Vec2, Vec3, Vec3Swizzles, Vec4};
 use rayon::prelude::*;
 
 pub const BILLOW_MEAN: f32 = 0.4;
-const BILLOW_SIZE: u32 = 128;
+/// Small enough to stay in cache: at 128, waiting for memory is over a third of the march.
+const BILLOW_SIZE: u32 = 64;
 
 /// Adds one octave of paraboloid bumps, `count` to a side, to the slice at depth `z`.
 fn add_bumps(slice: &mut [f32], z: f32, count: u32, weight: f32) {
@@ -52,7 +53,7 @@ fn perlin_table() -> Texture<Vec4> {
 pub fn bake() -> Texture<Vec2> {
     let mut bumps = Texture::<f32>::zeroed(UVec3::splat(BILLOW_SIZE));
     bumps.texels.par_chunks_mut(BILLOW_SIZE.pow(2) as usize).enumerate().for_each(|(z, slice)| {
-        for (count, weight) in [(5, 0.62), (11, 0.38), (23, 0.21)] {
+        for (count, weight) in [(5, 0.62), (11, 0.38), (21, 0.26)] {
             add_bumps(slice, (z as f32 + 0.5) / BILLOW_SIZE as f32, count, weight);
         }
     });
@@ -64,7 +65,7 @@ pub fn bake() -> Texture<Vec2> {
         let coarse = perlin.tiled_3d(uvw);
         let middle = perlin.tiled_3d(2.0 * uvw.yzx() + 0.13 * coarse.truncate());
         let fine = perlin.tiled_3d(5.0 * uvw.zxy() + 0.3 * coarse.truncate() + 0.16 * middle.truncate());
-        let wisps = 0.3 * coarse.w + 0.22 * middle.w + 0.13 * fine.w;
+        let wisps = 0.27 * coarse.w + 0.23 * middle.w + 0.18 * fine.w;
         (Vec2::new(bumps.load(at) - mean, wisps) + BILLOW_MEAN).clamp(Vec2::ZERO, Vec2::ONE)
     })
     .rounded()

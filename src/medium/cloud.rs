@@ -16,7 +16,7 @@ pub const FORM_FIBRES: u32 = 4;
 pub const NO_MASK: u32 = u32::MAX;
 /// The fine billows' frequency over the large ones', and their depth over the large ones'.
 pub const DETAIL_RATIO: f32 = 6.83;
-const DETAIL_DEPTH: f32 = 0.3;
+const DETAIL_DEPTH: f32 = 0.24;
 /// The shares of the thickness between which an anvil spreads.
 pub const ANVIL: Vec2 = Vec2::new(0.48, 0.95);
 /// How far downwind an anvil is blown, as a share of its spread.

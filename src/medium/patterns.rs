@@ -55,12 +55,13 @@ pub struct Wrapping {
 }
 
 impl NoiseHasher for Wrapping {
+    #[inline(always)]
     fn hash(&self, corner: &[isize]) -> usize {
-        let wrapped = corner
-            .iter()
-            .zip([self.period.x, self.period.y, self.period.x])
-            .map(|(&at, period)| (at as i32).rem_euclid(period));
-        (wrapped.rev().fold(self.seed << 16, |bits, at| hash(at as u32 ^ bits)) >> 8) as usize
+        let (periods, mut bits) = ([self.period.x, self.period.y, self.period.x], self.seed << 16);
+        for axis in (0..corner.len()).rev() {
+            bits = hash((corner[axis] as i32).rem_euclid(periods[axis]) as u32 ^ bits);
+        }
+        (bits >> 8) as usize
     }
 }
 

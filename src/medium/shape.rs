@@ -17,10 +17,12 @@ pub struct Shape {
     pub extinction: f32,
     /// How far a ray can surely go before it meets cloud.
     pub clearance: f32,
+    /// Positive in a crease between billows, and negative on a crest.
+    pub crease: f32,
 }
 
 impl Shape {
-    pub const EMPTY: Self = Self { depth: -FAR, extinction: 0.0, clearance: FAR };
+    pub const EMPTY: Self = Self { depth: -FAR, extinction: 0.0, clearance: FAR, crease: 0.0 };
 
     #[inline]
     pub fn density(&self) -> f32 {
@@ -91,27 +93,32 @@ pub fn genus_shape(cloud: &Cloud, point: Vec3, room: f32, sight: Sight) -> Shape
             depth: (side.min(top) - cloud.billow_depth) / cloud.edge.x,
             extinction: cloud.extinction,
             clearance,
+            crease: 0.0,
         };
     }
 
-    let (place, upper) = (point * cloud.billow_frequency, saturate(height * 2.5));
+    // Only a strong thermal has hard billows. The fringes and the base are torn, soft and thin.
+    let vigour = saturate(2.2 * cover / cloud.billow_depth - 0.9);
+    let (place, upper) = (point * cloud.billow_frequency, saturate(height * 2.5) * vigour);
     let large = PATTERNS.billows.tiled_3d(place + cloud.billow_offset);
     let fine = PATTERNS.billows.tiled_3d(place.zxy() * DETAIL_RATIO + cloud.detail_offset + large.y * 0.25);
-    let wisp = mix(cloud.wisps.x, cloud.wisps.y, upper);
+    let wisp = mix(cloud.wisps.x, cloud.wisps.y, saturate(height * 5.0) * vigour);
     let seen = saturate(1.5 - sight.footprint * cloud.billow_frequency.x * DETAIL_RATIO * 18.0);
-    let billow = mix(large.x, large.y, 0.7 * wisp) * cloud.billow_depth * water;
-    let detail = mix(BILLOW_MEAN, mix(fine.x, fine.y, wisp), seen) * cloud.detail_depth * (1.0 + wisp) * water;
+    let creases = Vec2::new(mix(large.x, large.y, 0.7 * wisp), mix(BILLOW_MEAN, mix(fine.x, fine.y, wisp), seen));
+    let billow = creases.x * cloud.billow_depth * water;
+    let detail = creases.y * cloud.detail_depth * (1.0 + 1.7 * wisp) * water;
     // However the billows fall, a deck keeps its core, so overcast is closed.
     let core = cloud.top_gain * (0.6 * cloud.thickness - rise);
     let bulk = (side - billow).min((top - billow).max(core));
-    let undercut = cloud.taper.z * (1.0 - saturate(height * 7.0)).powi(2);
-    let above_floor = rise - cloud.relief.x * cloud.thickness * thin - cloud.ragged * (billow + 2.0 * detail);
+    let within_sides = side - billow - cloud.taper.z * (1.0 - saturate(height * 7.0)).powi(2) - detail;
     let below_top = (top - billow - detail).max(core);
-    let inside = (side - billow - undercut - detail).min(below_top).min(above_floor.max(rise - 0.36 * cloud.thickness));
+    let floor = cloud.relief.x * cloud.thickness * thin + cloud.ragged * (billow + 2.0 * detail);
+    let inside = within_sides.min(below_top).min(rise - floor.min(0.36 * cloud.thickness));
     Shape {
         depth: (inside + 0.5 * sight.blur) / (mix(cloud.edge.x, cloud.edge.y, upper) / water + sight.blur),
         extinction: water * cloud.extinction * mix(cloud.base_water * saturate(1.7 - 2.2 * large.y), 1.0, upper),
         clearance: clearance.max(-bulk / (side_rate.max(top_rate) + cloud.billow_slope)),
+        crease: water * (creases - BILLOW_MEAN).dot(Vec2::new(1.0, 0.2)),
     }
 }
 
@@ -135,12 +142,17 @@ impl Medium {
         if cloud.form == FORM_GENUS {
             return genus_shape(cloud, point, room, sight);
         }
-        let mut shape = Shape { depth: (room / cloud.edge.x).min(1.0), extinction: cloud.extinction, clearance: -room };
+        let mut shape = Shape {
+            depth: (room / cloud.edge.x).min(1.0),
+            extinction: cloud.extinction,
+            clearance: -room,
+            crease: 0.0,
+        };
         if cloud.form == FORM_GRID {
             let within = (point - cloud.grid_corner) / cloud.grid_size;
             let beyond = (((within - 0.5).abs() - 0.5) * cloud.grid_size).xz().max_element();
             if beyond > 0.0 {
-                return Shape { depth: -1.0, extinction: 0.0, clearance: beyond };
+                return Shape { depth: -1.0, extinction: 0.0, clearance: beyond, crease: 0.0 };
             }
             shape.extinction *= self.grids.atlas.clamped_3d(cloud.atlas_corner + within * cloud.atlas_size);
         }

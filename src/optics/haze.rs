@@ -54,16 +54,25 @@ fn air_blend(jitter: f32, length: f32) -> f32 {
     (4.0 * jitter).fract() + (length / 1500.0).min(12.0)
 }
 
+/// Where the clouds on a ray stand.
+#[derive(Clone, Copy, Default)]
+pub struct Stops {
+    /// The distances of the volumes, and of the sheets.
+    pub distances: Vec2,
+    /// The volumes' opacity. Shade is sought in the air that they do not hide.
+    pub cover: f32,
+}
+
 /// The haze up to each of two `stops`, and up to `reach` or space.
-/// `shade` is asked about one distance in each step, placed by `jitter`, with the blend for choosing a cascade.
+/// `shade` is asked about each step's range of distances, with a jitter, and the blend for choosing a cascade.
 pub fn haze(
     lighting: &Lighting,
     air: &Air,
     track: &Track,
-    stops: Vec2,
+    stops: Stops,
     reach: f32,
     jitter: f32,
-    shade: impl Fn(f32, f32) -> Shade,
+    shade: impl Fn(Vec2, f32, f32) -> Shade,
 ) -> [Haze; 3] {
     let stations = Stations::new(track, reach, HAZE_STEPS);
     let mut totals = [Haze { light: Vec3::ZERO, transmittance: Vec3::ONE }; 3];
@@ -78,13 +87,15 @@ pub fn haze(
             let sine = light.direction.dot((Vec3::Y + track.direction * (middle * track.bend)).normalize());
             // Alternate steps look for shade at opposite ends, which cancels much of the noise.
             let along = if step % 2 == 1 { 1.0 - jitter } else { jitter };
-            let (here, shade) = (air.at(altitude), shade(mix(stretch.x, stretch.y, along), air_blend(jitter, length)));
+            let seen = mix(stretch.y, stops.distances.x.max(stretch.x).min(stretch.y), stops.cover);
+            let (here, shade) =
+                (air.at(altitude), shade(stretch.with_y(seen), along, air_blend(jitter, seen - stretch.x)));
             let (sun, ambient) = if index == 0 { (shade.sun, shade.ambient * shade.among) } else { (1.0, Vec3::ZERO) };
             let direct = air.sunlight(altitude, sine) * sun * (here.rayleigh * rayleigh + here.aerosol * aerosol);
             let diffuse = air.skyglow(altitude, sine) * light.illuminance * (1.0 - shade.among) + ambient;
             let source =
                 (direct * light.illuminance + diffuse * (here.rayleigh + here.aerosol)) / (here.extinction + 1e-20);
-            for (total, stop) in totals.iter_mut().zip([stops.x, stops.y, FAR]) {
+            for (total, stop) in totals.iter_mut().zip(stops.distances.extend(FAR).to_array()) {
                 let passed = (-here.extinction * length * saturate((stop - stretch.x) / length.max(1e-3))).exp();
                 total.light += total.transmittance * source * (1.0 - passed);
                 total.transmittance *= passed;
@@ -97,7 +108,7 @@ pub fn haze(
 /// The radiance of the sky with no clouds.
 pub fn clear_sky(lighting: &Lighting, air: &Air, origin: Vec3, direction: Vec3) -> Vec3 {
     let track = Track::new(origin, direction, true);
-    let unshaded = |_, _| Shade { sun: 1.0, ambient: Vec3::ZERO, among: 0.0 };
-    let [.., whole] = haze(lighting, air, &track, Vec2::ZERO, track.ground(), 0.5, unshaded);
+    let unshaded = |_, _, _| Shade { sun: 1.0, ambient: Vec3::ZERO, among: 0.0 };
+    let [.., whole] = haze(lighting, air, &track, Stops::default(), track.ground(), 0.5, unshaded);
     whole.light + whole.transmittance * lighting.night_sky
 }

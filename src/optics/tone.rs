@@ -14,7 +14,7 @@ pub fn tone(exposed: Vec3, night: f32) -> Vec3 {
         .lerp(grey * Vec3::new(0.68, 1.0, 1.65), 0.7 * night)
         .clamp(Vec3::ZERO, Vec3::splat(1e4));
     let raised = seen * seen.map(f32::sqrt).map(f32::sqrt);
-    let softened = raised * (1.0 + 0.35 * raised);
+    let softened = raised * (1.0 + raised * (0.45 + 0.3 * raised));
     softened / (softened + 0.5)
 }
 
