@@ -19,11 +19,11 @@ fn air_at(height: f32) -> AirSample {
     return AirSample(rayleigh, aerosol * AEROSOL_ALBEDO, rayleigh + aerosol + ozone);
 }
 
-fn sunlight(altitude: f32, sine: f32) -> vec3f {
+fn thinned_sunlight(altitude: f32, sine: f32) -> vec3f {
     let above = sine - horizon(altitude);
     let share = sqrt(max(vec2f(above / (1.0 - horizon(altitude)), altitude / AIR_TOP), vec2f(0.0)));
-    let depth = textureSampleLevel(air_depth, clamped, table_uv(share, DEPTH_SIZE), 0.0).rgb;
-    return exp(-depth) * smoothstep(-DISC_RADIUS, DISC_RADIUS, above);
+    let depth = textureSampleLevel(air_depth, clamped, table_uv(share, DEPTH_SIZE), 0.0);
+    return exp(AEROSOL / AEROSOL.y * AEROSOL_PEAK * depth.w - depth.rgb) * smoothstep(-DISC_RADIUS, DISC_RADIUS, above);
 }
 
 fn skyglow(altitude: f32, sine: f32) -> vec3f {
@@ -33,5 +33,5 @@ fn skyglow(altitude: f32, sine: f32) -> vec3f {
 
 fn key_light(point: vec3f) -> vec3f {
     let key = lighting.lights[0];
-    return key.illuminance * key.on_clouds * sunlight(point.y, dot(key.direction, local_up(point)));
+    return key.illuminance * key.on_clouds * thinned_sunlight(point.y, dot(key.direction, local_up(point)));
 }

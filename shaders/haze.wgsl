@@ -53,8 +53,10 @@ fn haze_step(totals: array<Haze, 3>, hazing: Hazing, stretch: vec2f, shade: Shad
     let altitude = track_point(track, middle).y;
     let sine = dot(hazing.light.direction, normalize(vec3f(0.0, 1.0, 0.0) + track.direction * (middle * track.bend)));
     let here = air_at(altitude);
-    let direct = sunlight(altitude, sine) * shade.sun * (here.rayleigh * hazing.phases.x + here.aerosol * hazing.phases.y);
-    let diffuse = mix(skyglow(altitude, sine) * hazing.light.illuminance, shade.ambient, shade.among);
+    let sun = thinned_sunlight(altitude, sine);
+    let direct = sun * shade.sun * (here.rayleigh * hazing.phases.x + here.aerosol * hazing.phases.y);
+    let glow = skyglow(altitude, sine) + sun * (max(sine, 0.0) * lighting.cloud_albedo / (2.0 * PI));
+    let diffuse = mix(glow * hazing.light.illuminance, shade.ambient + sun * shade.sun * hazing.light.illuminance * GRAZING_GLOW, shade.among);
     let source = (direct * hazing.light.illuminance + diffuse * (here.rayleigh + here.aerosol)) / (here.extinction + 1e-20);
     let length = stretch.y - stretch.x;
     let before = clamp(hazing.stops - stretch.x, vec2f(0.0), vec2f(length));

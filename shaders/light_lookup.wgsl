@@ -4,12 +4,18 @@ struct Diffuse {
     mean: vec3f,
     lean: vec3f,
     to_sun: f32,
+    sparseness: f32,
 }
 
 fn diffuse_at(uvw: vec3f) -> Diffuse {
     let radiance = textureSampleLevel(radiance_volume, clamped, uvw, 0.0);
     let flux = textureSampleLevel(flux_volume, clamped, uvw, 0.0);
-    return Diffuse(radiance.rgb / max(radiance.w, 1.0), flux.xyz / (dot(radiance.rgb, LUMA) + 1e-6), -SHADOW_SCALE * log(max(flux.w, 1e-4)));
+    return Diffuse(
+        radiance.rgb / max(radiance.w, 1.0),
+        flux.xyz / (dot(radiance.rgb, LUMA) + 1e-6),
+        -SHADOW_SCALE * log(max(flux.w, 1e-4)),
+        saturate(1.1 - 0.1 * radiance.w),
+    );
 }
 
 fn light_at(place: vec2f, level: f32, blend: f32) -> Diffuse {

@@ -53,12 +53,14 @@ fn cloud_light(shader: Shader, point: vec3f, clouds: u32, depth: f32, distance: 
     let reach = clamp(0.06 * distance, 2.5 * grid.finest_cell, 25.0 * grid.finest_cell);
     let toward = depth_to_light(point, clouds, reach, select(2u, 3u, depth < 1.0), footprint, blend);
     let to_sun = toward.x;
-    let direct = key_light(point) * exp(-to_sun) * direct_phase(cloud, shader.angle, to_sun + depth);
+    let direct = exp(-to_sun) * direct_phase(cloud, shader.angle, to_sun + depth);
 
     let diffuse = light_at(point.xz, level_at(point.y), blend);
     let leaning = 1.0 - cloud.thin_anisotropy * dot(diffuse.lean, shader.direction);
     let relief = clamp((RELIEF + diffuse.to_sun) / (RELIEF + to_sun), 0.5, 3.0) * exp(toward.y);
-    return cloud.thin_albedo * (direct + diffuse.mean * max(leaning, 0.0) * relief);
+    let unresolved = f32(cloud.form == FORM_GENUS) * cloud.thin_albedo * diffuse.sparseness;
+    let glow = CLOUDLET_GLOW * unresolved * exp(-0.35 * to_sun) * (1.0 - exp(-0.5 * (to_sun + depth)));
+    return cloud.thin_albedo * (key_light(point) * (direct + glow) + diffuse.mean * max(leaning, 0.0) * relief);
 }
 
 fn stream(point: vec3f, level: f32, way: f32, blend: f32) -> vec4f {
@@ -98,7 +100,10 @@ fn sheet_light(shader: Shader, cloud: Cloud, point: vec3f, depth: f32, climb: f3
     let sun = key_light(point) * exp(-shaded);
     let ambient = mix(near, far, (0.5 + resistance * mean_depth + 0.75 * g * view) / (1.0 + resistance * depth));
     let kept = pow(max(cloud.thin_albedo, 1e-6), 1.0 + depth);
-    let scattered = sun * (sources.x * direct_phase(cloud, shader.angle, crossed + shaded) + sources.y * kept);
+    let twice = 1.0 - exp(-depth * (1.0 / sine + 1.0 / view));
+    let phase = direct_phase(cloud, shader.angle, crossed + shaded) * (1.0 + twice * pow(1.001 - sine, 6.0))
+        + 0.33 * twice * cloud.thin_albedo * henyey_greenstein(g, cos(shader.angle));
+    let scattered = sun * (sources.x * phase + sources.y * kept);
     return opacity * cloud.thin_albedo * (scattered + max(ambient, vec3f(0.0)));
 }
 

@@ -73,7 +73,7 @@ fn genus_shape(cloud: Cloud, point: vec3f, room: f32, sight: Sight) -> Shape {
     }
 
     let place = point * cloud.billow_frequency;
-    let vigour = saturate(2.2 * cover / cloud.billow_depth - 0.9);
+    let vigour = saturate(2.2 * cover / cloud.billow_depth - 1.0);
     let upper = saturate(height * 2.5) * vigour;
     let large = textureSampleLevel(billow_pattern, tiled, place + cloud.billow_offset, 0.0).xy;
     let wisp = mix(cloud.wisps.x, cloud.wisps.y, saturate(height * 5.0) * vigour);
@@ -83,7 +83,7 @@ fn genus_shape(cloud: Cloud, point: vec3f, room: f32, sight: Sight) -> Shape {
     let fine = textureSampleLevel(billow_pattern, tiled, close, 0.0).xy;
     let creases = vec2f(mix(large.x, large.y, 0.7 * wisp), mix(BILLOW_MEAN, mix(fine.x, fine.y, wisp), seen));
     let billow = creases.x * cloud.billow_depth * water;
-    let detail = creases.y * cloud.detail_depth * (1.0 + 1.7 * wisp) * water;
+    let detail = max(0.6 + (creases.y - BILLOW_MEAN) * (1.0 + 2.6 * wisp), 0.0) * cloud.detail_depth * water;
     let core = cloud.top_gain * (0.6 * cloud.thickness - rise);
     let bulk = min(side - billow, max(top - billow, core));
     let low = 1.0 - saturate(height * 7.0);

@@ -46,7 +46,7 @@ fn fractal_perlin(cloud: Cloud, place: vec2f, footprint: f32) -> f32 {
 fn fibrous_noise(cloud: Cloud, place: vec2f, footprint: f32) -> f32 {
     let pattern = pattern_at(cloud, place);
     let here = weather_at(cloud, pattern);
-    let bend = here.climate.yx * 2.5 * CLIMATE_WARP + here.weather.zz * 0.012;
+    let bend = here.climate.yx * 1.6 * CLIMATE_WARP + here.weather.zz * 0.004;
     let fibres = textureSampleLevel(fibre_pattern, tiled, pattern * cloud.fibre_frequency + cloud.fibres.zw + bend, 0.0).xy;
     let seen = saturate(1.2 - footprint * cloud.fibre_frequency / cloud.scale);
     return (dot(here.weather, cloud.weights) + here.climate.z * cloud.clump + seen * dot(fibres, cloud.fibres.xy)) / cloud.scale;

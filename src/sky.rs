@@ -54,7 +54,7 @@ impl Sky {
         let medium = medium.updated(&scene)?;
         let air =
             air.filter(|air| air.suits(&scene.world)).cloned().unwrap_or_else(|| Arc::new(Air::new(&scene.world)));
-        let lighting = Lighting::new(&scene);
+        let lighting = Lighting::new(&scene, &medium);
         let lux = exposure::metered_lux(&scene, &medium, &lighting, &air);
         let unit = exposure::automatic(lux);
         let (discs, night) = (Discs::new(&scene, &air, unit), exposure::night_vision(lux));
@@ -74,7 +74,8 @@ impl Sky {
 
     /// The sun as the camera's place gets it, or the moon once night has fallen.
     pub fn lamp(&self) -> Lamp {
-        let light = self.lighting.key_light(&self.air, self.relative(self.scene.camera.position)) / self.unit;
+        let (key, altitude) = (&self.lighting.lights[0], self.scene.camera.position.y as f32);
+        let light = key.illuminance * key.on_clouds * self.air.sunlight(altitude, key.direction.y) / self.unit;
         let illuminance = light.dot(LUMA);
         let color = if illuminance > 0.0 { light / illuminance } else { Vec3::ONE };
         Lamp { direction: self.lighting.key_direction(), color, illuminance }

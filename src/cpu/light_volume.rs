@@ -11,7 +11,7 @@
 use super::light_cells::{Sources, cell_depths, cell_sources};
 use crate::Sky;
 use crate::light_grid::{CASCADES, COLUMNS, LEVELS, LightGrid, SWEEPS};
-use crate::maths::LUMA;
+use crate::maths::{LUMA, saturate};
 use crate::texture::Texture;
 use glam::{UVec2, UVec3, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 use rayon::prelude::*;
@@ -41,6 +41,8 @@ pub struct Diffuse {
     pub lean: Vec3,
     /// The thinned optical depth to the key light.
     pub to_sun: f32,
+    /// 1 where the cells hold no cloud, and 0 where they are thick with it.
+    pub sparseness: f32,
 }
 
 fn columns() -> impl IndexedParallelIterator<Item = UVec2> {
@@ -199,6 +201,7 @@ impl LightVolume {
             mean: radiance.xyz() / radiance.w.max(1.0),
             lean: flux.xyz() / (radiance.xyz().dot(LUMA) + 1e-6),
             to_sun: -SHADOW_SCALE * flux.w.max(1e-4).ln(),
+            sparseness: saturate(1.1 - 0.1 * radiance.w),
         }
     }
 

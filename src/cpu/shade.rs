@@ -5,10 +5,10 @@ use crate::Sky;
 use crate::light_grid::SHEET_THICKNESS;
 use crate::maths::{mix, saturate, smoothstep};
 use crate::medium::bits;
-use crate::medium::cloud::Cloud;
+use crate::medium::cloud::{Cloud, FORM_GENUS};
 use crate::medium::shape::{Sight, mean_ramp};
 use crate::optics::haze::Shade;
-use crate::optics::phase::direct_phase;
+use crate::optics::phase::{direct_phase, henyey_greenstein};
 use crate::track::{FAR, local_up};
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 use std::f32::consts::PI;
@@ -24,6 +24,8 @@ pub const SHEET_ROUGHNESS: f32 = 0.12;
 pub const RELIEF: f32 = 2.0;
 /// How much a crease at a point dims its diffuse light, where one on the way to the sun brightens it by 1.
 pub const CREASE_SHADE: f32 = 1.7;
+/// The radiance, for a unit sun, of light scattered again within a cloud too small for the cells to see.
+pub const CLOUDLET_GLOW: f32 = 0.085;
 /// The places in each step through the air that are asked whether the sun reaches them.
 pub const SHADE_TAPS: u32 = 3;
 
@@ -83,15 +85,16 @@ impl Shader<'_> {
         // Deep points show less of the surface, and get by with fewer taps.
         let taps = if depth < 1.0 { 3 } else { 2 };
         let Vec2 { x: to_sun, y: openness } = self.depth_to_light(point, clouds, reach, taps, footprint, blend);
-        let direct = self.sky.lighting.key_light(&self.sky.air, point)
-            * (-to_sun).exp()
-            * direct_phase(cloud, self.angle, to_sun + depth);
+        let direct = (-to_sun).exp() * direct_phase(cloud, self.angle, to_sun + depth);
 
         let diffuse = self.volume.light_at(point.xz(), grid.level_at(point.y), blend);
         let leaning = 1.0 - cloud.thin_anisotropy * diffuse.lean.dot(self.direction);
         // Cells cannot see a billow. Where it lies nearer the sun than its cell does, it has more diffuse light too.
         let relief = ((RELIEF + diffuse.to_sun) / (RELIEF + to_sun)).clamp(0.5, 3.0) * openness.exp();
-        cloud.thin_albedo * (direct + diffuse.mean * leaning.max(0.0) * relief)
+        let unresolved = f32::from(cloud.form == FORM_GENUS) * cloud.thin_albedo * diffuse.sparseness;
+        let glow = CLOUDLET_GLOW * unresolved * (-0.35 * to_sun).exp() * (1.0 - (-0.5 * (to_sun + depth)).exp());
+        let key = self.sky.lighting.key_light(&self.sky.air, point);
+        cloud.thin_albedo * (key * (direct + glow) + diffuse.mean * leaning.max(0.0) * relief)
     }
 
     /// The diffuse light going up (`sign` 1) or down (-1) at a level, as flux over pi, and the depth to the sun.
@@ -129,7 +132,11 @@ impl Shader<'_> {
         let sun = self.sky.lighting.key_light(&self.sky.air, point) * (-shaded).exp();
         let ambient = near.lerp(far, (0.5 + resistance * mean_depth + 0.75 * g * view) / (1.0 + resistance * depth));
         let kept = cloud.thin_albedo.max(1e-6).powf(1.0 + depth);
-        let scattered = sun * (direct * direct_phase(cloud, self.angle, crossed + shaded) + diffuse * kept);
+        // Eddington misses the light that runs along a thin sheet before it scatters again, most of all from a low sun.
+        let twice = 1.0 - (-depth * (1.0 / sine + 1.0 / view)).exp();
+        let phase = direct_phase(cloud, self.angle, crossed + shaded) * (1.0 + twice * (1.001 - sine).powi(6))
+            + 0.33 * twice * cloud.thin_albedo * henyey_greenstein(g, self.angle.cos());
+        let scattered = sun * (direct * phase + diffuse * kept);
         opacity * cloud.thin_albedo * (scattered + ambient.max(Vec3::ZERO))
     }
 

@@ -65,7 +65,7 @@ pub fn bake() -> Texture<Vec2> {
         let coarse = perlin.tiled_3d(uvw);
         let middle = perlin.tiled_3d(2.0 * uvw.yzx() + 0.13 * coarse.truncate());
         let fine = perlin.tiled_3d(5.0 * uvw.zxy() + 0.3 * coarse.truncate() + 0.16 * middle.truncate());
-        let wisps = 0.27 * coarse.w + 0.23 * middle.w + 0.18 * fine.w;
+        let wisps = 0.32 * coarse.w + 0.26 * middle.w + 0.18 * fine.w;
         (Vec2::new(bumps.load(at) - mean, wisps) + BILLOW_MEAN).clamp(Vec2::ZERO, Vec2::ONE)
     })
     .rounded()

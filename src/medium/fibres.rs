@@ -1,56 +1,47 @@
 //! The pattern of ice clouds: fall streaks drawn out by the wind, and rippled grains.
 
-use super::patterns::{cells, fractal, splat, square};
-use crate::maths::{Random, mix};
+use super::patterns::{cells, fractal, square};
+use crate::maths::smoothstep;
 use crate::texture::Texture;
 use glam::{IVec2, Vec2, Vec2Swizzles};
-use std::f32::consts::TAU;
 
 const SIZE: u32 = 1024;
 
-/// Tufts of streaks. Each leaves a head across the wind, which blows along +x, and is swept round behind it.
+/// Adds to each place the ice that the wind has carried there from `reach` periods away, bent by `course`.
+fn trail(ice: &Texture<f32>, course: &Texture<Vec2>, reach: f32, kept: f32) -> Texture<f32> {
+    square(ice.size.x, |uv| ice.tiled(uv) + kept * ice.tiled(uv - reach * course.tiled(uv)))
+}
+
+/// Ice forms in ragged heads, and trails away from them along +x. Each pass doubles the trails' length.
 fn streaks() -> Texture<f32> {
-    let mut ice = square(SIZE, |_| 0.0);
-    let mut random = Random::new(11);
-    let texel = 1.0 / SIZE as f32;
-    for _ in 0..260 {
-        let head = random.vector().truncate();
-        let (length, width) = (random.between(0.05, 0.24), random.between(0.004, 0.02));
-        let course = 0.7 * fractal(head, IVec2::splat(2), 2, 0.5, 12) + random.between(-0.12, 0.12);
-        let (hook, strength) = (1.6 * random.unit().powi(2), random.between(0.15, 0.7));
-        for _ in 0..(width * 1500.0) as u32 {
-            let spread = random.vector() + random.vector() - 1.0;
-            let mut at = head + spread.truncate() * width * Vec2::new(2.0, 1.0);
-            let steps = length * random.between(0.3, 1.0) / texel;
-            let (weight, sway) = (strength * random.unit().powi(2), random.between(0.0, TAU));
-            for step in 0..steps as u32 {
-                let along = step as f32 / steps;
-                let wander = 0.14 * spread.y + 0.05 * (sway + 9.0 * along).sin();
-                at += Vec2::from_angle(course + hook * (-7.0 * along).exp() + wander) * texel;
-                let radius = mix(1.7, 3.2, along);
-                let amount = weight * (along * 7.0).min(1.0) * (1.0 - along).powf(1.5) / radius;
-                splat(&mut ice, at, radius * texel, |value, offset| {
-                    *value += amount * (1.0 - offset.length_squared() / (radius * texel).powi(2)).max(0.0).powi(2);
-                });
-            }
-        }
-    }
-    ice
+    let course = square(SIZE / 8, |uv| Vec2::from_angle(0.6 * fractal(uv, IVec2::new(3, 4), 3, 0.45, 12)));
+    let heads = square(SIZE / 4, |uv| fractal(uv, IVec2::new(7, 10), 4, 0.62, 11));
+    let seeds = square(SIZE / 2, |uv| fractal(uv, IVec2::splat(16), 4, 0.85, 18));
+    let ice = square(SIZE, |uv| {
+        let seed = seeds.tiled(uv) + 1.1 * seeds.tiled(2.0 * uv.yx());
+        (0.03 + smoothstep(0.1, 0.9, heads.tiled(uv))) * (1.3 * seed - 0.8).exp()
+    });
+    (0..7).fold(ice, |ice, pass| {
+        let reach = 1.3 * (1 << pass) as f32 / SIZE as f32;
+        trail(&ice, &course, reach, (-14.0 * reach).exp())
+    })
 }
 
 /// Both channels have a mean of 0.
 pub fn bake() -> Texture<Vec2> {
     let (streaks, grains) = rayon::join(streaks, || cells(SIZE / 2, 72, 13));
-    let waves = square(SIZE / 2, |uv| fractal(uv, IVec2::new(44, 9), 2, 0.45, 14));
-    let mottle = square(SIZE / 2, |uv| fractal(uv, IVec2::new(24, 48), 3, 0.7, 15));
-    let veil = square(SIZE / 2, |uv| fractal(uv, IVec2::new(3, 16), 4, 0.7, 16));
-    let sway = square(SIZE / 8, |uv| fractal(uv, IVec2::splat(4), 3, 0.4, 17));
+    let waves = square(SIZE / 4, |uv| fractal(uv, IVec2::new(44, 9), 1, 0.45, 14));
+    let eddies =
+        square(SIZE / 4, |uv| Vec2::from_array([15, 16].map(|seed| fractal(uv, IVec2::splat(8), 4, 0.55, seed))));
     let mut pattern = square(SIZE, |uv| {
-        let ice = streaks.tiled(uv + 0.0012 * mottle.tiled(uv.yx())) * (1.0 + 0.3 * mottle.tiled(uv)).max(0.0);
-        let veil = veil.tiled(uv + Vec2::Y * 0.035 * sway.tiled(uv));
+        let (large, small) = (eddies.tiled(uv), eddies.tiled(5.0 * uv.yx()));
+        let bent = uv + 0.0022 * large + 0.0005 * small;
+        // Finer streaks cross the long ones, as they do at another height.
+        let ice = (streaks.tiled(bent) + 0.35 * streaks.tiled(Vec2::new(2.0 * bent.x + bent.y, 2.0 * bent.y)))
+            * (0.35 * small.y).exp();
         Vec2::new(
-            ice / (0.8 + ice) + 0.13 * veil + 0.025 * mottle.tiled(2.0 * uv),
-            1.8 * grains.tiled(2.0 * uv) + 0.4 * waves.tiled(uv),
+            0.3 * (1.0 + ice / 3.0).ln() + 0.02 * small.x,
+            1.8 * grains.tiled(2.0 * uv + 0.003 * small) + 0.4 * waves.tiled(uv),
         )
     });
     let mean = pattern.texels.iter().sum::<Vec2>() / pattern.texels.len() as f32;

@@ -43,13 +43,13 @@ const CUMULUS: Genus = Genus {
     lumps: vec4(0.7, 0.0, 0.8, 0.0),
     clump: 0.14,
     stretch: 1.0,
-    taper: vec4(0.55, 0.45, 0.05, 0.0),
+    taper: vec4(0.75, 0.2, 0.02, 0.0),
     relief: vec2(0.02, 0.3),
-    ragged: 0.22,
+    ragged: 0.17,
     billows: vec2(2.2, 0.66),
-    upright: 1.15,
+    upright: 1.25,
     wisps: vec2(0.95, 0.05),
-    edge: vec2(0.055, 0.012),
+    edge: vec2(0.08, 0.012),
     extinction: 0.1,
     base_water: 0.4,
     fibres: Vec4::ZERO,
@@ -64,8 +64,8 @@ const STRATOCUMULUS: Genus = Genus {
     stretch: 1.15,
     taper: vec4(-0.04, 0.26, 0.08, 0.0),
     relief: vec2(0.18, 0.36),
-    ragged: 0.4,
-    billows: vec2(1.6, 0.36),
+    ragged: 0.3,
+    billows: vec2(1.7, 0.52),
     wisps: vec2(0.9, 0.3),
     edge: vec2(0.085, 0.06),
     extinction: 0.075,
@@ -123,12 +123,12 @@ const ALTOCUMULUS: Genus = Genus {
     weights: vec4(0.05, 0.95, 0.4, 0.0),
     clump: 0.24,
     stretch: 1.1,
-    taper: vec4(-0.22, 0.55, 0.05, 0.0),
+    taper: vec4(-0.15, 0.75, 0.05, 0.0),
     relief: vec2(0.15, 0.3),
-    billows: vec2(2.4, 0.5),
-    wisps: vec2(0.9, 0.6),
-    edge: vec2(0.22, 0.16),
-    extinction: 0.045,
+    billows: vec2(3.2, 0.85),
+    wisps: vec2(1.0, 0.7),
+    edge: vec2(0.4, 0.3),
+    extinction: 0.032,
     base_water: 0.7,
     ..STRATOCUMULUS
 };
@@ -144,11 +144,11 @@ const ALTOSTRATUS: Genus = Genus {
 };
 
 const CIRRUS: Genus = Genus {
-    weights: vec4(0.0, 0.0, 0.4, 0.0),
+    weights: vec4(0.0, 0.0, 0.22, 0.0),
     clump: 0.14,
     stretch: 1.4,
-    edge: vec2(0.45, 0.45),
-    extinction: 1.0,
+    edge: vec2(0.8, 0.8),
+    extinction: 1.6,
     fibres: vec4(0.85, 0.025, 1.73, 0.0),
     ice: true,
     ..CUMULUS
@@ -173,7 +173,7 @@ const CIRROSTRATUS: Genus = Genus {
     ..CIRRUS
 };
 
-const SHEET: Genus = Genus { edge: vec2(0.55, 0.55), extinction: 9.0, ..CUMULUS };
+const SHEET: Genus = Genus { edge: vec2(3.0, 3.0), extinction: 75.0, ..CUMULUS };
 
 impl Genus {
     pub fn of(kind: Kind) -> Self {

@@ -158,7 +158,7 @@ fn weather() -> Texture<Vec4> {
         let rolls = fractal(uv + 0.25 * bend, IVec2::new(4, 22), 1, 0.5, 6);
         let noise = fractal(uv, IVec2::splat(10), 5, 0.52, 5);
         Vec4::new(
-            heaps.tiled(uv + 0.11 * bend),
+            heaps.tiled(uv + 0.16 * bend),
             cells.tiled(uv + 0.16 * bend) + 0.14 * rolls,
             0.45 * noise,
             storms.tiled(uv + 0.08 * bend),

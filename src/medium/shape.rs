@@ -98,7 +98,7 @@ pub fn genus_shape(cloud: &Cloud, point: Vec3, room: f32, sight: Sight) -> Shape
     }
 
     // Only a strong thermal has hard billows. The fringes and the base are torn, soft and thin.
-    let vigour = saturate(2.2 * cover / cloud.billow_depth - 0.9);
+    let vigour = saturate(2.2 * cover / cloud.billow_depth - 1.0);
     let (place, upper) = (point * cloud.billow_frequency, saturate(height * 2.5) * vigour);
     let large = PATTERNS.billows.tiled_3d(place + cloud.billow_offset);
     let fine = PATTERNS.billows.tiled_3d(place.zxy() * DETAIL_RATIO + cloud.detail_offset + large.y * 0.25);
@@ -106,7 +106,7 @@ pub fn genus_shape(cloud: &Cloud, point: Vec3, room: f32, sight: Sight) -> Shape
     let seen = saturate(1.5 - sight.footprint * cloud.billow_frequency.x * DETAIL_RATIO * 18.0);
     let creases = Vec2::new(mix(large.x, large.y, 0.7 * wisp), mix(BILLOW_MEAN, mix(fine.x, fine.y, wisp), seen));
     let billow = creases.x * cloud.billow_depth * water;
-    let detail = creases.y * cloud.detail_depth * (1.0 + 1.7 * wisp) * water;
+    let detail = (0.6 + (creases.y - BILLOW_MEAN) * (1.0 + 2.6 * wisp)).max(0.0) * cloud.detail_depth * water;
     // However the billows fall, a deck keeps its core, so overcast is closed.
     let core = cloud.top_gain * (0.6 * cloud.thickness - rise);
     let bulk = (side - billow).min((top - billow).max(core));

@@ -9,7 +9,7 @@ use glam::{UVec4, Vec2, Vec4Swizzles};
 use noise::permutationtable::{NoiseHasher, PermutationTable};
 
 /// Each octave's weight over the one before.
-pub const OCTAVE_GAIN: f32 = 0.52;
+pub const OCTAVE_GAIN: f32 = 0.56;
 
 /// The `noise` crate's table for a seed, four entries to a word.
 pub fn permutation(seed: u32) -> [UVec4; 16] {
@@ -53,7 +53,7 @@ impl Medium {
     fn fibrous_noise(cloud: &Cloud, place: Vec2, footprint: f32) -> f32 {
         let pattern = cloud.pattern_at(place);
         let (climate, weather) = weather_at(cloud, pattern);
-        let bend = climate.yx() * 2.5 * CLIMATE_WARP + weather.zz() * 0.012;
+        let bend = climate.yx() * 1.6 * CLIMATE_WARP + weather.zz() * 0.004;
         let fibres = PATTERNS.fibres.tiled(pattern * cloud.fibre_frequency + cloud.fibres.zw() + bend);
         let seen = saturate(1.2 - footprint * cloud.fibre_frequency / cloud.scale);
         (weather.dot(cloud.weights) + climate.z * cloud.clump + seen * fibres.dot(cloud.fibres.xy())) / cloud.scale

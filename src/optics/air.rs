@@ -13,6 +13,8 @@ pub const AEROSOL_HEIGHT: f32 = crate::scene::HAZE_SCALE_HEIGHT as f32;
 /// Per metre at sea level for a haze of 1, with an Angstrom exponent of 1.14.
 pub const AEROSOL: Vec3 = Vec3::new(0.8 / AEROSOL_HEIGHT, 0.9 / AEROSOL_HEIGHT, 1.09 / AEROSOL_HEIGHT);
 pub const AEROSOL_ALBEDO: f32 = 0.94;
+/// The share of the aerosol's extinction that goes on so nearly forward that it still lights as sunlight does.
+pub const AEROSOL_PEAK: f32 = 0.3;
 /// Per metre at the middle of a layer from 10 to 40 km that holds 300 Dobson units.
 pub const OZONE: Vec3 = Vec3::new(2.1e-6, 1.8e-6, 0.09e-6);
 /// The angular radius of the sun, and of the moon.
@@ -35,7 +37,7 @@ pub struct Air {
     pub amount: f32,
     pub haze: f32,
     pub ground_albedo: DVec3,
-    /// Optical depth to space.
+    /// Optical depth to space, and the aerosol's part of it in green.
     pub depth: Texture<Vec4>,
     /// The logarithm of the mean radiance of light scattered at least once, for a unit sun.
     pub glow: Texture<Vec4>,
@@ -61,10 +63,21 @@ impl Air {
     /// The share of the sun's light that reaches an altitude where the sine of its elevation is `sine`.
     #[inline]
     pub fn sunlight(&self, altitude: f32, sine: f32) -> Vec3 {
+        self.sunlight_with(0.0, altitude, sine)
+    }
+
+    /// The same with the aureole round the disc.
+    #[inline]
+    pub fn thinned_sunlight(&self, altitude: f32, sine: f32) -> Vec3 {
+        self.sunlight_with(AEROSOL_PEAK, altitude, sine)
+    }
+
+    #[inline]
+    fn sunlight_with(&self, peak: f32, altitude: f32, sine: f32) -> Vec3 {
         let above = sine - horizon(altitude);
         let share = Vec2::new(above / (1.0 - horizon(altitude)), altitude / AIR_TOP).max(Vec2::ZERO).map(f32::sqrt);
-        let depth = self.depth.clamped(table_uv(share, DEPTH_SIZE), 0).truncate();
-        (-depth).exp() * smoothstep(-DISC_RADIUS, DISC_RADIUS, above)
+        let depth = self.depth.clamped(table_uv(share, DEPTH_SIZE), 0);
+        (AEROSOL / AEROSOL.y * peak * depth.w - depth.truncate()).exp() * smoothstep(-DISC_RADIUS, DISC_RADIUS, above)
     }
 
     /// The mean radiance of the clear sky and ground round a point, for a unit sun.

@@ -30,7 +30,7 @@ impl Air {
         air.depth = Texture::from_fn(DEPTH_SIZE.as_uvec2().extend(1), |at| {
             let share = (at.truncate().as_vec2() / (DEPTH_SIZE - 1.0)).powf(2.0);
             let altitude = share.y * AIR_TOP;
-            air.depth_to_space(&track_at(altitude, mix(horizon(altitude), 1.0, share.x))).extend(0.0)
+            air.depth_to_space(&track_at(altitude, mix(horizon(altitude), 1.0, share.x)))
         })
         .rounded();
         let rows = (0..GLOW_SIZE.y as u32)
@@ -45,11 +45,12 @@ impl Air {
             == (f32::from(world.atmosphere), world.haze as f32, world.ground_albedo)
     }
 
-    fn depth_to_space(&self, track: &Track) -> Vec3 {
+    fn depth_to_space(&self, track: &Track) -> Vec4 {
         let stations = Stations::new(track, FAR, 28);
         let stretch = |step| {
             let Vec2 { x: from, y: to } = stations.stretch(step);
-            self.at(track.point(0.5 * (from + to)).y).extinction * (to - from)
+            let air = self.at(track.point(0.5 * (from + to)).y);
+            air.extinction.extend(air.aerosol.y) * (to - from)
         };
         (0..28).map(stretch).sum()
     }

@@ -6,9 +6,12 @@ use super::phase::{PHASE_AEROSOL, PHASE_RAYLEIGH, tabulated};
 use crate::maths::{angle_between, mix, saturate};
 use crate::track::{FAR, Track};
 use glam::{Vec2, Vec3};
+use std::f32::consts::TAU;
 
 /// The same at every quality, which must not change the sky's brightness.
 pub const HAZE_STEPS: u32 = 12;
+/// The light volume's steep streams miss the bright band of sunlit air round the horizon. This is its mean radiance.
+pub const GRAZING_GLOW: Vec3 = Vec3::new(0.008, 0.0105, 0.013);
 
 /// Steps through the atmosphere that crowd round a track's lowest point, where the air is thickest.
 pub struct Stations {
@@ -91,8 +94,10 @@ pub fn haze(
             let (here, shade) =
                 (air.at(altitude), shade(stretch.with_y(seen), along, air_blend(jitter, seen - stretch.x)));
             let (sun, ambient) = if index == 0 { (shade.sun, shade.ambient * shade.among) } else { (1.0, Vec3::ZERO) };
-            let direct = air.sunlight(altitude, sine) * sun * (here.rayleigh * rayleigh + here.aerosol * aerosol);
-            let diffuse = air.skyglow(altitude, sine) * light.illuminance * (1.0 - shade.among) + ambient;
+            let sunlight = air.thinned_sunlight(altitude, sine);
+            let direct = sunlight * sun * (here.rayleigh * rayleigh + here.aerosol * aerosol);
+            let glow = air.skyglow(altitude, sine) + sunlight * (sine.max(0.0) * lighting.cloud_albedo / TAU);
+            let diffuse = glow.lerp(sunlight * sun * GRAZING_GLOW, shade.among) * light.illuminance + ambient;
             let source =
                 (direct * light.illuminance + diffuse * (here.rayleigh + here.aerosol)) / (here.extinction + 1e-20);
             for (total, stop) in totals.iter_mut().zip(stops.distances.extend(FAR).to_array()) {

@@ -6,6 +6,7 @@ use super::haze::clear_sky;
 use crate::geometry::direction;
 use crate::layout::shared_struct;
 use crate::maths::smoothstep;
+use crate::medium::{Medium, cloud::NO_MASK};
 use crate::scene::{Moon, Scene};
 use crate::track::{EARTH_RADIUS, FAR, local_up};
 use glam::{Vec2, Vec3};
@@ -42,6 +43,10 @@ shared_struct! {
         range: f32,
         /// How far a shadow reaches. A level sun would otherwise never get out from under an endless layer.
         shadow_reach: f32,
+        /// The share of sunlight that the clouds send up into the air above them, beyond what the ground would.
+        cloud_albedo: f32,
+        unused: f32,
+        unused_too: Vec2,
     }
 }
 
@@ -51,9 +56,22 @@ pub fn moon_illuminance(moon: &Moon) -> f32 {
     (FULL_MOON * 10_f64.powf(-0.4 * (0.026 * angle + 4e-9 * angle.powi(4))) * (20.0 * moon.phase).min(1.0)) as f32
 }
 
+/// By a two-stream estimate. A low sun meets more cloud than the coverage says, and more of it is sent back.
+fn cloud_albedo(scene: &Scene, medium: &Medium, sun_sine: f32) -> f32 {
+    let slant = 1.0 / sun_sine.max(0.2);
+    let passed = medium.clouds().iter().map(|cloud| {
+        let layer = &scene.layers[cloud.layer as usize];
+        let gaps = if layer.kind.is_procedural() { 1.0 - layer.coverage as f32 } else { 0.0 };
+        let cover = if cloud.mask == NO_MASK { 1.0 - gaps.powf(slant.sqrt()) } else { 0.0 };
+        let scattered = 0.4 * (1.0 - cloud.anisotropy) * cloud.typical_depth * slant;
+        1.0 - cover * scattered / (1.0 + scattered) * cloud.thin_albedo.powi(4)
+    });
+    (1.0 - passed.product::<f32>()) * (1.0 - scene.world.ground_albedo.y as f32)
+}
+
 impl Lighting {
     /// The lights of a resolved scene, in lux.
-    pub fn new(scene: &Scene) -> Self {
+    pub fn new(scene: &Scene, medium: &Medium) -> Self {
         let light = |azimuth, elevation, lux: f32| Light {
             direction: direction(azimuth, elevation).as_vec3(),
             on_clouds: 1.0,
@@ -84,6 +102,8 @@ impl Lighting {
             curved: scene.world.curvature.into(),
             range: if scene.world.curvature { 0.01 * FAR } else { flat_range },
             shadow_reach: 20_000.0 + 3e6 * lights[0].direction.y.max(0.0),
+            cloud_albedo: cloud_albedo(scene, medium, lights[0].direction.y),
+            ..Self::default()
         }
     }
 
@@ -97,11 +117,11 @@ impl Lighting {
         self.lights[0].direction
     }
 
-    /// The key light's illuminance at a point, before any cloud.
+    /// The key light's illuminance at a point, with its aureole and before any cloud.
     #[inline]
     pub fn key_light(&self, air: &Air, point: Vec3) -> Vec3 {
         let key = &self.lights[0];
-        key.illuminance * key.on_clouds * air.sunlight(point.y, key.direction.dot(local_up(point)))
+        key.illuminance * key.on_clouds * air.thinned_sunlight(point.y, key.direction.dot(local_up(point)))
     }
 
     /// The clear sky's light on a level surface, over pi: its mean, and its first moments east and south.
