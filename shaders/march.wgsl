@@ -64,7 +64,9 @@ fn march(pixel: vec2f, dither: vec3f) -> Seen {
     let reach = min(ground, lighting.range);
     let shader = Shader(track.direction, angle_between(track.direction, lighting.lights[0].direction));
 
-    let walk = walker_walk(Walker(rays.lens, track, rays.growth, rays.daring, dither.xy), reach);
+    // Leaps of one length would draw contours in thin cloud.
+    let daring = rays.daring * (0.7 + 0.6 * dither.y);
+    let walk = walker_walk(Walker(rays.lens, track, rays.growth, daring, dither.xy), reach);
     let points = walk_points(walk);
     var transmittance = walk_transmittance(walk);
 
@@ -128,7 +130,7 @@ fn march(pixel: vec2f, dither: vec3f) -> Seen {
     let stops = vec2f(veil_distance(volumes), veil_distance(sheets));
     let moment = dot(stops, vec2f(volumes.opacity, sheets.opacity));
     // Parallax follows one over the distance. Even a thin edge of near cloud shows it more than what lies behind.
-    let prominence = vec3f(12.0 * volumes.opacity, sheets.opacity, 0.02);
+    let prominence = vec3f(8.0 * volumes.opacity * volumes.opacity, sheets.opacity, 0.02);
     let nearness = dot(prominence, 1000.0 / max(vec3f(stops, ground), vec3f(5.0))) / dot(prominence, vec3f(1.0));
     let cloud = vec4f(min(moment, 6e7) / 1000.0, opacity, transmittance, nearness);
     if !is_lit {

@@ -34,6 +34,11 @@ fn sharp_history(history: texture_2d<f32>, pixel: vec2f) -> vec4f {
     return sum / (middle.x * middle.y + dot(sides, vec4f(1.0)));
 }
 
+// Some devices truncate to half floats, which would darken the history a little on every frame.
+fn rounded_to_half(value: vec4f) -> vec4f {
+    return bitcast<vec4f>((bitcast<vec4u>(value) + 0x1000u) & vec4u(0xffffe000u));
+}
+
 // Where a pixel's parts come from, and their weights.
 struct Blend {
     previous: vec2f,
@@ -59,7 +64,7 @@ fn blend_at(pixel: vec2f) -> Blend {
 
     // A pixel with little history takes rays from further off; one with enough takes only its own.
     let own = f32(all(abs(apart) <= vec2f(0.5)));
-    let closeness = mix(own, exp2(-dot(apart, apart) * mix(0.5, 1.3, saturate(kept))), frame.moving);
+    let closeness = mix(own, exp2(-dot(apart, apart) * mix(0.4, 0.95, saturate(kept))), frame.moving);
     let filler = 0.1 * saturate(1.0 - 1.6 * kept);
     return Blend(previous, kept, vec2u(nearest), closeness * saturate(4.0 * kept), (among_rays + 0.5) / count, filler);
 }
@@ -71,7 +76,7 @@ fn resolve(blend: Blend) -> Resolved {
         + textureLoad(ray_light, blend.nearest, 0) * blend.close
         + textureSampleLevel(ray_light, clamped, blend.uv, 0.0) * blend.filler;
     let weight = blend.kept + blend.close + blend.filler;
-    return Resolved(clamp(light / weight, vec4f(0.0), vec4f(6e4)), weight);
+    return Resolved(rounded_to_half(clamp(light / weight, vec4f(0.0), vec4f(6e4))), weight);
 }
 
 @fragment

@@ -8,7 +8,7 @@ use crate::light_grid::{CASCADES, Cascade, LightGrid, SWEEPS, drifted_camera};
 use glam::DVec2;
 
 /// The frames that a cycle takes while the sky drifts, and while it catches up.
-const DRIFT_FRAMES: f32 = 110.0;
+const DRIFT_FRAMES: f32 = 150.0;
 const HURRY_FRAMES: f32 = 5.0;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -99,7 +99,7 @@ impl LightSchedule {
             || turned > 0.2
             || (sky.scene().seed, sky.scene().layers.len()) != (earlier.scene().seed, earlier.scene().layers.len());
         self.owed = if self.next == 0 { 1 } else { 2 };
-        if jumped || self.cut || lag > 6.0 {
+        if jumped || self.cut || lag > 8.0 {
             self.hurried = self.owed;
         }
         self.moving = true;
