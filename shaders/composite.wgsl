@@ -16,8 +16,9 @@ fn depth_before(distance: f32, points: vec4f) -> f32 {
 @fragment
 fn composite(screen: Screen) -> @location(0) vec4f {
     let depth = textureLoad(host_depth, vec2u(screen.uv * vec2f(textureDimensions(host_depth))), 0).x;
+    let seen = textureSampleLevel(resolved, clamped, screen.uv, 0.0);
     if depth == frame.far_depth {
-        return vec4f(min(sky_light(screen.uv), vec3f(6e4)), 0.0);
+        return vec4f(min(sky_light(screen.uv, seen), vec3f(6e4)), 0.0);
     }
     let offset = frame.offset_from_clip * vec4f((2.0 * screen.uv - 1.0) * vec2f(1.0, -1.0), depth, 1.0);
     let distance = length(offset.xyz) / max(abs(offset.w), 1e-20);
@@ -27,6 +28,8 @@ fn composite(screen: Screen) -> @location(0) vec4f {
     let opacity = min(1.0 - exp(-depth_before(distance, points)), cloud.a);
     let slice = log2(1.0 + distance / HAZE_NEAR) / HAZE_DOUBLINGS;
     let haze = textureSampleLevel(haze_grid, clamped, (vec3f(screen.uv * (HAZE_GRID.xy - 1.0), slice) + 0.5) / HAZE_GRID, 0.0);
-    let light = cloud.rgb * opacity / max(cloud.a, 1e-4) + (1.0 - opacity) * haze.rgb;
+    // Opaque cloud is all that the sky's own image shows, and that is sharper.
+    let colour = mix(cloud.rgb / max(cloud.a, 1e-4), seen.rgb, saturate(20.0 * cloud.a - 19.0));
+    let light = colour * opacity + (1.0 - opacity) * haze.rgb;
     return vec4f(min(light * frame.gain, vec3f(6e4)), (1.0 - opacity) * haze.a);
 }

@@ -10,10 +10,9 @@ override TARGET_ENCODES = false;
 @group(0) @binding(1) var clamped: sampler;
 @group(0) @binding(2) var resolved: texture_2d<f32>;
 
-fn sky_light(uv: vec2f) -> vec3f {
+fn sky_light(uv: vec2f, seen: vec4f) -> vec3f {
     var lens = frame.rays.lens;
     lens.kind = select(LENS_PLANAR, lens.kind, GENERAL);
-    let seen = textureSampleLevel(resolved, clamped, uv, 0.0);
     let direction = sightline(lens, uv * vec2f(lens.width, lens.height)).direction;
     var beyond = sun_disc(frame.discs, direction, lens.pixel_angle);
     if GENERAL {
@@ -24,7 +23,7 @@ fn sky_light(uv: vec2f) -> vec3f {
 
 @fragment
 fn main(screen: Screen) -> @location(0) vec4f {
-    let light = sky_light(screen.uv);
+    let light = sky_light(screen.uv, textureSampleLevel(resolved, clamped, screen.uv, 0.0));
     if !DISPLAY {
         return vec4f(min(light, vec3f(6e4)), 1.0);
     }

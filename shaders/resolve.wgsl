@@ -15,8 +15,7 @@ struct Resolved {
 }
 
 // Catmull-Rom without its corners, in five filtered taps. Bilinear filtering would blur more with every frame.
-fn sharp_history(history: texture_2d<f32>, pixel: vec2f) -> vec4f {
-    let size = vec2f(frame.rays.lens.width, frame.rays.lens.height);
+fn sharp_history(history: texture_2d<f32>, pixel: vec2f, size: vec2f) -> vec4f {
     let centre = floor(pixel - 0.5) + 0.5;
     let f = pixel - centre;
     let before = -0.5 * f * (1.0 - f) * (1.0 - f);
@@ -69,17 +68,14 @@ fn blend_at(pixel: vec2f) -> Blend {
     return Blend(previous, kept, vec2u(nearest), closeness * saturate(4.0 * kept), (among_rays + 0.5) / count, filler);
 }
 
-fn resolve(blend: Blend) -> Resolved {
-    let history = sharp_history(history_light, blend.previous);
+@fragment
+fn main(screen: Screen) -> Resolved {
+    let blend = blend_at(screen.pixel.xy);
+    let history = sharp_history(history_light, blend.previous, vec2f(frame.rays.lens.width, frame.rays.lens.height));
     let held = clamp(history, textureLoad(ray_low, blend.nearest, 0), textureLoad(ray_high, blend.nearest, 0));
     let light = mix(history, held, frame.moving) * blend.kept
         + textureLoad(ray_light, blend.nearest, 0) * blend.close
         + textureSampleLevel(ray_light, clamped, blend.uv, 0.0) * blend.filler;
     let weight = blend.kept + blend.close + blend.filler;
     return Resolved(rounded_to_half(clamp(light / weight, vec4f(0.0), vec4f(6e4))), weight);
-}
-
-@fragment
-fn main(screen: Screen) -> Resolved {
-    return resolve(blend_at(screen.pixel.xy));
 }

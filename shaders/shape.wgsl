@@ -4,8 +4,8 @@ struct Shape {
     depth: f32,
     extinction: f32,
     clearance: f32,
-    // About how many metres inside the surface it is; 0 where that is unknown.
-    inside: f32,
+    // About how far a ray can go before the surface could matter; 0 where that is unknown.
+    leap: f32,
     crease: f32,
 }
 
@@ -23,6 +23,8 @@ struct Weather {
 struct DeckShape {
     shape: Shape,
     leader: u32,
+    // The greatest full extinction among its clouds.
+    densest: f32,
 }
 
 fn shape_density(shape: Shape) -> f32 {
@@ -50,6 +52,10 @@ fn weather_at(cloud: Cloud, pattern: vec2f) -> Weather {
     return Weather(climate, textureSampleLevel(weather_pattern, tiled, uv, 0.0));
 }
 
+fn leap_from(cloud: Cloud, inside: f32) -> f32 {
+    return abs(inside) * cloud.leap.x + cloud.leap.y;
+}
+
 fn genus_shape(cloud: Cloud, point: vec3f, room: f32, sight: Sight) -> Shape {
     let rise = point.y - cloud.base;
     let height = rise / cloud.thickness;
@@ -69,7 +75,7 @@ fn genus_shape(cloud: Cloud, point: vec3f, room: f32, sight: Sight) -> Shape {
     let steepness = vec2f(max(cloud.top_gain * climb, 1.0), min(climb + 0.1 + 1.5 * cloud.ragged, 1.0));
     if min(side, top) < -cloud.billow_depth - sight.blur {
         let eroded = vec2f(side, top) - BILLOW_MEAN * cloud.billow_depth;
-        return Shape((min(side, top) - cloud.billow_depth) / cloud.edge.x, cloud.extinction, clearance, min(eroded.x, eroded.y / steepness.x), 0.0);
+        return Shape((min(side, top) - cloud.billow_depth) / cloud.edge.x, cloud.extinction, clearance, leap_from(cloud, min(eroded.x, eroded.y / steepness.x)), 0.0);
     }
 
     let place = point * cloud.billow_frequency;
@@ -95,13 +101,13 @@ fn genus_shape(cloud: Cloud, point: vec3f, room: f32, sight: Sight) -> Shape {
         (inside + 0.5 * sight.blur) / (mix(cloud.edge.x, cloud.edge.y, upper) / water + sight.blur),
         water * cloud.extinction * mix(cloud.base_water * saturate(1.7 - 2.2 * large.y), 1.0, upper),
         max(clearance, -bulk / (max(side_rate, top_rate) + cloud.billow_slope)),
-        min(within_sides, min(below_top / steepness.x, (rise - floor) / steepness.y)),
+        leap_from(cloud, min(within_sides, min(below_top / steepness.x, (rise - floor) / steepness.y))),
         water * dot(creases - BILLOW_MEAN, vec2f(1.0, 0.2)),
     );
 }
 
 fn mask_room(cloud: Cloud, place: vec2f) -> f32 {
-    if PLAIN_SKY || cloud.mask == NO_MASK {
+    if ONLY_GENERA || cloud.mask == NO_MASK {
         return FAR;
     }
     let offset = place - cloud.mask_bounds.xy;
@@ -113,7 +119,7 @@ fn mask_room(cloud: Cloud, place: vec2f) -> f32 {
 
 fn cloud_shape(cloud: Cloud, point: vec3f, sight: Sight) -> Shape {
     let room = mask_room(cloud, point.xz);
-    if PLAIN_SKY || cloud.form == FORM_GENUS {
+    if ONLY_GENERA || cloud.form == FORM_GENUS {
         return genus_shape(cloud, point, room, sight);
     }
     var shape = Shape(min(room / cloud.edge.x, 1.0), cloud.extinction, -room, 0.0, 0.0);
@@ -130,7 +136,7 @@ fn cloud_shape(cloud: Cloud, point: vec3f, sight: Sight) -> Shape {
 }
 
 fn deck_shape(members: u32, point: vec3f, sight: Sight) -> DeckShape {
-    var sum = DeckShape(Shape(-FAR, 0.0, FAR, -FAR, 0.0), 0u);
+    var sum = DeckShape(Shape(-FAR, 0.0, FAR, FAR, 0.0), 0u, 0.0);
     var total = 0.0;
     var lead = -FAR;
     var rest = members;
@@ -147,7 +153,8 @@ fn deck_shape(members: u32, point: vec3f, sight: Sight) -> DeckShape {
             sum.shape.extinction = shape.extinction;
         }
         sum.shape.depth = max(sum.shape.depth, shape.depth);
-        sum.shape.inside = max(sum.shape.inside, shape.inside);
+        sum.densest = max(sum.densest, shape.extinction);
+        sum.shape.leap = min(sum.shape.leap, shape.leap);
         sum.shape.clearance = min(sum.shape.clearance, shape.clearance);
         rest &= rest - 1u;
         if rest == 0u {

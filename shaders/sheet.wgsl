@@ -53,7 +53,7 @@ fn fibrous_noise(cloud: Cloud, place: vec2f, footprint: f32) -> f32 {
 }
 
 fn sheet_noise(cloud: Cloud, place: vec2f, footprint: f32) -> f32 {
-    if !PLAIN_SKY && cloud.form == FORM_PERLIN {
+    if !ONLY_GENERA && cloud.form == FORM_PERLIN {
         return fractal_perlin(cloud, place, footprint);
     }
     return fibrous_noise(cloud, place, footprint);

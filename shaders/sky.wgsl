@@ -2,8 +2,9 @@
 //
 // Costly loops in these passes test at their end. A software driver runs a loop's whole body for the failing test too.
 
-// On for a sky that `Medium::is_plain`, which leaves masks, grids, Perlin sheets and overlaps out of the shader.
-override PLAIN_SKY = false;
+// These leave out of a shader what the sky does not need; see `Medium::intricacy`.
+override ONLY_GENERA = false;
+override NO_OVERLAPS = false;
 
 @group(0) @binding(0) var<uniform> medium: MediumData;
 @group(0) @binding(1) var<uniform> lighting: Lighting;

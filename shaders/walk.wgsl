@@ -69,8 +69,10 @@ fn walker_cross(walker: Walker, walk: ptr<function, Walk>, deck: Deck, span: vec
         var here: DeckShape;
         var thinning = cloud.thinning;
         if plain {
-            here = DeckShape(genus_shape(cloud, point, FAR, sight), only);
+            here.shape = genus_shape(cloud, point, FAR, sight);
             here.shape.extinction *= thinning;
+            here.leader = only;
+            here.densest = here.shape.extinction;
         } else {
             here = deck_shape(deck.members, point, sight);
             thinning = medium.clouds[here.leader].thinning;
@@ -83,9 +85,9 @@ fn walker_cross(walker: Walker, walk: ptr<function, Walk>, deck: Deck, span: vec
         start = t;
         before = here.shape;
         // The surface is seldom much nearer than its depth says, and deep in a cloud little is left to see.
-        let outside = -before.inside * walker.daring;
-        let within = min(before.inside * walker.daring + 0.15 * walk.depth / (before.extinction + 1e-9), 0.1 * (t + deck.standoff));
-        let leap = max(max(before.clearance, 0.0), select(outside, within, before.inside > 0.0));
+        let outside = before.leap * walker.daring;
+        let within = min(outside + 0.15 * walk.depth / (here.densest + 1e-9), 0.1 * (t + deck.standoff)) * f32(before.leap > 0.0);
+        let leap = max(max(before.clearance, 0.0), select(outside, within, before.depth > 0.0));
         index = max(index + 1.0, floor(log((t + leap + deck.standoff) / near) / rate + walker.dither.x + 0.3 * walker.daring));
         t = clamp(near * exp(min(rate * (index - walker.dither.x), 30.0)) - deck.standoff, t, span.y);
     }
@@ -107,7 +109,7 @@ fn walker_walk(walker: Walker, reach: f32) -> Walk {
         if span.x >= span.y {
             break;
         }
-        if PLAIN_SKY || (countOneBits(deck.members) == 1u && (deck.members & medium.plain) != 0u) {
+        if NO_OVERLAPS || (countOneBits(deck.members) == 1u && (deck.members & medium.plain) != 0u) {
             walker_cross(walker, &walk, deck, span, true);
         } else {
             walker_cross(walker, &walk, deck, span, false);

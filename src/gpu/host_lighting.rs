@@ -12,7 +12,7 @@ use glam::{UVec2, UVec3, Vec2, Vec3};
 
 const FACE: u32 = 64;
 /// The rows of all six faces that are refreshed each frame.
-const SLICE: u32 = 4;
+const SLICE: u32 = 2;
 
 shared_struct! {
     HostLight {

@@ -9,9 +9,9 @@ use crate::{Error, Result};
 use glam::{DMat4, DVec2, DVec3, DVec4, Mat4, UVec2, Vec3};
 
 /// Cells across, down and in depth. Slice `z` lies `HAZE_NEAR * (2^(z HAZE_DOUBLINGS) - 1)` metres away.
-pub const HAZE_GRID: Vec3 = Vec3::new(24.0, 16.0, 16.0);
+pub const HAZE_GRID: Vec3 = Vec3::new(16.0, 16.0, 13.0);
 pub const HAZE_NEAR: f32 = 300.0;
-pub const HAZE_DOUBLINGS: f32 = 0.65;
+pub const HAZE_DOUBLINGS: f32 = 0.81;
 
 /// A host's camera. View space is right-handed and looks along -Z, and depth runs from 0 to 1 either way round.
 /// Infinite, off-centre and orthographic projections all work.
@@ -95,7 +95,8 @@ impl DepthBuffers {
         use Slot::{Depth, Input, Read, Write};
         let (haze_slices, haze_grid) =
             (Image::slices(device, HAZE_GRID.as_uvec3()), Image::volume(device, HAZE_GRID.as_uvec3()));
-        let history = [(); 2].map(|()| [(); 2].map(|()| Image::drawn(device, size, wgpu::TextureFormat::Rgba16Float)));
+        let history =
+            [(); 2].map(|()| [(); 2].map(|()| Image::drawn(device, (size + 1) / 2, wgpu::TextureFormat::Rgba16Float)));
         Self {
             haze: bind(device, &[Input(frame), Write(&haze_slices)]),
             resolve: [1, 0].map(|old: usize| {
@@ -121,7 +122,7 @@ impl DepthPasses {
         format: wgpu::TextureFormat,
     ) -> Self {
         use wgpu::BlendFactor::{One, SrcAlpha, Zero};
-        use wgpu::TextureFormat::{R16Float, Rgba16Float};
+        use wgpu::TextureFormat::Rgba16Float;
         let device = &renderer.device;
         let add = |src_factor, dst_factor| wgpu::BlendComponent {
             src_factor,
@@ -132,7 +133,7 @@ impl DepthPasses {
             blend: Some(wgpu::BlendState { color: add(One, SrcAlpha), alpha: add(Zero, One) }),
             ..format.into()
         };
-        let history = [Rgba16Float, R16Float, Rgba16Float, Rgba16Float].map(|format| Some(format.into()));
+        let history = [Rgba16Float; 2].map(|format| Some(format.into()));
         Self {
             haze: compute_pipeline(
                 device,

@@ -22,11 +22,13 @@ pub use host_lighting::HostLighting;
 pub use host_view::HostCamera;
 pub use viewport::{Output, Viewport, ViewportSettings};
 
+use crate::medium::Intricacy;
 use crate::{Error, Result, Scene, Sky};
 use glam::DVec3;
 use light::LightPasses;
 use light_schedule::{LightSchedule, Step};
 use marching::RayImages;
+use rayon::prelude::*;
 use recorder::{Recorder, Timer};
 use sky_tables::SkyTables;
 
@@ -41,8 +43,8 @@ pub struct Renderer {
     tables: SkyTables,
     light: LightPasses,
     schedule: LightSchedule,
-    /// For any sky, and for a plain one.
-    marches: [wgpu::ComputePipeline; 2],
+    /// One for each `Intricacy`.
+    marches: Vec<wgpu::ComputePipeline>,
     timer: Option<Timer>,
     host_origin: DVec3,
     host_exposure: Option<f32>,
@@ -67,8 +69,20 @@ impl Renderer {
         let light = LightPasses::new(device, queue, &tables.bound);
         let any_rays = RayImages::new(device, glam::UVec2::ONE);
         let groups = [&tables.bound, &light.volume, &any_rays.bound];
-        let march = |plain| resources::specialised_pipeline(device, shaders::march(), &[("PLAIN_SKY", plain)], &groups);
-        let marches = rayon::join(|| march(0.0), || march(1.0)).into();
+        let march = |intricacy| {
+            let switches =
+                [("ONLY_GENERA", intricacy != Intricacy::Any), ("NO_OVERLAPS", intricacy == Intricacy::SeparateGenera)];
+            resources::specialised_pipeline(
+                device,
+                shaders::march(),
+                &switches.map(|(name, on)| (name, on.into())),
+                &groups,
+            )
+        };
+        let marches = [Intricacy::SeparateGenera, Intricacy::OverlappingGenera, Intricacy::Any]
+            .into_par_iter()
+            .map(march)
+            .collect();
         let (device, queue, schedule) = (device.clone(), queue.clone(), LightSchedule::new(&sky));
         Ok(Self {
             device,
@@ -133,7 +147,7 @@ impl Renderer {
     }
 
     fn march(&self) -> wgpu::ComputePipeline {
-        self.marches[usize::from(self.sky.medium.is_plain())].clone()
+        self.marches[self.sky.medium.intricacy() as usize].clone()
     }
 
     fn record_light(&mut self, encoder: &mut wgpu::CommandEncoder, steps: &[Step]) {

@@ -231,13 +231,17 @@ impl Renderer {
             self.queue.write_buffer(&buffers.marched.rays, 0, bytemuck::bytes_of(&frame.rays));
             recorder.compute("march", &march, &[sky, volume, &buffers.marched.bound], buffers.count.extend(1));
             recorder.compute("survey", &viewport.survey, &[&buffers.survey], buffers.count.extend(1));
-            let written = buffers.history[new].iter().chain(depth.iter().flat_map(|(_, extra)| &extra.history[new]));
-            let written: Vec<_> = written.map(|image| &image.view).collect();
+            let written = buffers.history[new].each_ref().map(|image| &image.view);
+            recorder.draw("resolve", &viewport.resolve, &[&buffers.resolve[new]], &written);
             if let Some((passes, extra)) = depth {
+                let written = extra.history[new].each_ref().map(|image| &image.view);
                 passes.record_haze(&mut recorder, sky, volume, extra);
-                recorder.draw("resolve", &passes.resolve, &[&buffers.resolve[new], &extra.resolve[new]], &written);
-            } else {
-                recorder.draw("resolve", &viewport.resolve, &[&buffers.resolve[new]], &written);
+                recorder.draw(
+                    "resolve depth",
+                    &passes.resolve,
+                    &[&buffers.resolve[new], &extra.resolve[new]],
+                    &written,
+                );
             }
         }
         let general = usize::from(eye.lens.kind != LENS_PLANAR || self.sky.discs.has_night_sky());

@@ -21,6 +21,8 @@ const DETAIL_DEPTH: f32 = 0.24;
 pub const ANVIL: Vec2 = Vec2::new(0.48, 0.95);
 /// How far downwind an anvil is blown, as a share of its spread.
 pub const ANVIL_DRIFT: f32 = 0.6;
+/// The steepest slopes of a cumulus's cover and billows together, for which leaps are tuned.
+const HEAP_SLOPE: f32 = 13.6;
 /// The `noise` crate's Perlin repeats after this many cells.
 pub const PERLIN_PERIOD: f32 = 256.0;
 
@@ -88,6 +90,9 @@ shared_struct! {
         /// Steepens the top, so that billows cannot eat through a thin deck.
         top_gain: f32,
         ragged: f32,
+        /// A leap on the GPU covers `x` metres for each metre from the surface, and `y` more.
+        leap: Vec2,
+        unused: Vec2,
     }
 }
 
@@ -224,12 +229,17 @@ impl Cloud {
     pub fn set_slopes(&mut self, weather_slopes: Vec2) {
         let climate = PATTERNS.climate_slope * CLIMATE_RATIO;
         let per_metre = (1.0 + std::f32::consts::SQRT_2 * climate * CLIMATE_WARP) / (self.scale * WEATHER_PERIOD);
-        let level = ((weather_slopes.x * self.scale + climate * self.clump) * per_metre).max(1.0);
+        let cover_slope = (weather_slopes.x * self.scale + climate * self.clump) * per_metre;
+        let level = cover_slope.max(1.0);
         let (at_base, at_top) = (self.taper.x, self.taper.x + 2.0 * self.taper.y);
         let anvil = 2.0 * self.taper.w / (ANVIL.y - ANVIL.x) * (1.0 + ANVIL_DRIFT * level);
         let vertical = Vec2::new(anvil - at_base.min(at_top), at_base.max(at_top)).max(Vec2::ZERO) / self.thickness;
         self.side_slope = (vertical + level * self.lean.length()).extend(level).zxy();
         self.top_slope = (weather_slopes.y + climate) * per_metre * self.thickness * self.relief.y;
         self.billow_slope = PATTERNS.billow_slope * self.billow_frequency.max_element() * self.billow_depth;
+        // A smooth surface holds fewer surprises than a heap's, and a soft or faint one hides a miss.
+        let smoothness = HEAP_SLOPE / (cover_slope + self.billow_slope);
+        let unseen = 0.35 * self.edge.min_element() + 0.15 / (self.extinction * self.thinning).max(1e-4);
+        self.leap = Vec2::new(smoothness.min(3.0), unseen);
     }
 }

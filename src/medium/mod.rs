@@ -51,6 +51,15 @@ shared_struct! {
     }
 }
 
+/// What a sky holds. The march is compiled for each, since unused code still takes time and registers.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Intricacy {
+    SeparateGenera,
+    OverlappingGenera,
+    /// Masks, grids, slabs or Perlin sheets too.
+    Any,
+}
+
 #[derive(Clone)]
 pub struct Medium {
     pub data: MediumData,
@@ -176,11 +185,15 @@ impl Medium {
         &self.data.clouds[..(self.data.volume_count + self.data.sheet_count) as usize]
     }
 
-    /// Whether it holds only genera with no masks, which do not overlap. The shaders have a shorter way for those.
-    pub fn is_plain(&self) -> bool {
-        let alone = |deck: &Deck| deck.members.is_power_of_two() && deck.members & self.data.plain != 0;
-        self.decks().iter().all(alone)
-            && self.sheets().iter().all(|sheet| sheet.form == cloud::FORM_FIBRES && sheet.mask == NO_MASK)
+    pub fn intricacy(&self) -> Intricacy {
+        let is_genus = |cloud: &Cloud| matches!(cloud.form, FORM_GENUS | cloud::FORM_FIBRES) && cloud.mask == NO_MASK;
+        if !self.clouds().iter().all(is_genus) {
+            Intricacy::Any
+        } else if self.decks().iter().all(|deck| deck.members.is_power_of_two()) {
+            Intricacy::SeparateGenera
+        } else {
+            Intricacy::OverlappingGenera
+        }
     }
 
     /// Whether both have the same masks and grids loaded.
