@@ -52,8 +52,9 @@ fn weather_at(cloud: Cloud, pattern: vec2f) -> Weather {
     return Weather(climate, textureSampleLevel(weather_pattern, tiled, uv, 0.0));
 }
 
-fn leap_from(cloud: Cloud, inside: f32) -> f32 {
-    return abs(inside) * cloud.leap.x + cloud.leap.y;
+// `sides` and `ends` are the metres inside the sides, and along the ray inside the floor and top.
+fn leap_from(cloud: Cloud, sides: f32, ends: f32, climb: f32) -> f32 {
+    return abs(min(sides * cloud.leap.x, ends)) + min(cloud.leap.y, 0.15 * cloud.thickness / climb);
 }
 
 fn genus_shape(cloud: Cloud, point: vec3f, room: f32, sight: Sight) -> Shape {
@@ -75,7 +76,7 @@ fn genus_shape(cloud: Cloud, point: vec3f, room: f32, sight: Sight) -> Shape {
     let steepness = vec2f(max(cloud.top_gain * climb, 1.0), min(climb + 0.1 + 1.5 * cloud.ragged, 1.0));
     if min(side, top) < -cloud.billow_depth - sight.blur {
         let eroded = vec2f(side, top) - BILLOW_MEAN * cloud.billow_depth;
-        return Shape((min(side, top) - cloud.billow_depth) / cloud.edge.x, cloud.extinction, clearance, leap_from(cloud, min(eroded.x, eroded.y / steepness.x)), 0.0);
+        return Shape((min(side, top) - cloud.billow_depth) / cloud.edge.x, cloud.extinction, clearance, leap_from(cloud, eroded.x, eroded.y / steepness.x, climb), 0.0);
     }
 
     let place = point * cloud.billow_frequency;
@@ -101,8 +102,8 @@ fn genus_shape(cloud: Cloud, point: vec3f, room: f32, sight: Sight) -> Shape {
         (inside + 0.5 * sight.blur) / (mix(cloud.edge.x, cloud.edge.y, upper) / water + sight.blur),
         water * cloud.extinction * mix(cloud.base_water * saturate(1.7 - 2.2 * large.y), 1.0, upper),
         max(clearance, -bulk / (max(side_rate, top_rate) + cloud.billow_slope)),
-        leap_from(cloud, min(within_sides, min(below_top / steepness.x, (rise - floor) / steepness.y))),
-        water * dot(creases - BILLOW_MEAN, vec2f(1.0, 0.2)),
+        leap_from(cloud, within_sides, min(below_top / steepness.x, (rise - floor) / steepness.y), climb),
+        water * (dot(creases - BILLOW_MEAN, vec2f(1.0, 0.2)) + 0.14),
     );
 }
 

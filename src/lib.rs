@@ -38,8 +38,6 @@ mod sky;
 mod texture;
 pub mod trace;
 mod track;
-#[cfg(feature = "viewer")]
-pub mod viewer;
 
 pub use difference::Difference;
 pub use error::{Error, Result};

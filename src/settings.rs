@@ -31,7 +31,7 @@ impl Quality {
 
     /// The share of its distance from a cloud's surface that one step on the GPU may cover.
     pub(crate) fn daring(self) -> f32 {
-        [0.85, 0.68, 0.48, 0.4][self as usize]
+        [0.85, 0.68, 0.48, 0.25][self as usize]
     }
 
     /// Rays along a side of a still's pixel.

@@ -66,13 +66,13 @@ impl Painter {
     }
 
     pub fn paint(&mut self, scene: &Scene, still: &Still, job: &mut Job) -> Result<Picture> {
+        self.sky.update(scene)?;
         let progress = &mut |share| job.report(share);
         let picture = if let Some((gpu, renderer)) = &mut self.gpu {
-            renderer.set_scene(scene)?;
+            renderer.set_sky(self.sky.clone());
             let picture = renderer.still(still, progress);
             gpu.check().and(picture)
         } else {
-            self.sky.update(scene)?;
             let render = if self.method == Method::Trace { cloudmarch::trace::render } else { cloudmarch::cpu::render };
             render(&self.sky, still, progress)
         };

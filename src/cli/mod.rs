@@ -101,7 +101,7 @@ fn check_output(path: &std::path::Path, extension: &str) -> Result<()> {
 
 fn run(arguments: Arguments) -> Result<ExitCode> {
     let Some(command) = arguments.command else {
-        cloudmarch::viewer::run(arguments.scene.load()?, arguments.scene.file, arguments.quality)?;
+        crate::viewer::run(arguments.scene.load()?, arguments.scene.file, arguments.quality)?;
         return Ok(ExitCode::SUCCESS);
     };
     match command {

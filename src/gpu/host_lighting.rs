@@ -1,8 +1,9 @@
 //! Lets a host light its own world from the sky.
 
+use super::binding::{Bound, Slot, bind};
 use super::marching::{RayImages, Rays};
 use super::recorder::Recorder;
-use super::resources::{Bound, Image, Slot, bind, uniform};
+use super::resources::{Image, uniform};
 use super::{Renderer, shaders};
 use crate::layout::shared_struct;
 use crate::lens::Lens;

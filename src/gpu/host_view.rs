@@ -1,8 +1,10 @@
 //! A host's camera and depth buffer.
 
+use super::binding::{Bound, Slot, bind};
 use super::marching::RayImages;
+use super::pipelines::{compute_pipeline, screen_pipeline};
 use super::recorder::Recorder;
-use super::resources::{Bound, Image, Slot, bind, compute_pipeline, screen_pipeline};
+use super::resources::Image;
 use super::{Renderer, shaders};
 use crate::lens::Lens;
 use crate::{Error, Result};

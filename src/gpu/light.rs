@@ -1,8 +1,10 @@
 //! The passes that build the light volume.
 
+use super::binding::{Bound, Slot, bind};
 use super::light_schedule::{Stage, Step};
+use super::pipelines::compute_pipeline;
 use super::recorder::Recorder;
-use super::resources::{Bound, Image, Slot, bind, buffer, compute_pipeline};
+use super::resources::{Image, buffer};
 use super::shaders;
 use crate::layout::shared_struct;
 use crate::light_grid::{CASCADES, COLUMNS, LEVELS};

@@ -1,6 +1,7 @@
 //! A batch of rays and the images that the march writes them to.
 
-use super::resources::{Bound, Image, Slot, bind, uniform};
+use super::binding::{Bound, Slot, bind};
+use super::resources::{Image, uniform};
 use crate::layout::shared_struct;
 use crate::lens::Lens;
 use crate::{Pass, Quality};

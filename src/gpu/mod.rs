@@ -1,5 +1,6 @@
 //! The real-time renderer: WGSL passes on a borrowed device.
 
+mod binding;
 mod context;
 mod history;
 mod host_lighting;
@@ -7,6 +8,7 @@ mod host_view;
 mod light;
 mod light_schedule;
 mod marching;
+mod pipelines;
 mod probe;
 mod recorder;
 mod resources;
@@ -72,7 +74,7 @@ impl Renderer {
         let march = |intricacy| {
             let switches =
                 [("ONLY_GENERA", intricacy != Intricacy::Any), ("NO_OVERLAPS", intricacy == Intricacy::SeparateGenera)];
-            resources::specialised_pipeline(
+            pipelines::specialised_pipeline(
                 device,
                 shaders::march(),
                 &switches.map(|(name, on)| (name, on.into())),

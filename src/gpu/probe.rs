@@ -1,8 +1,10 @@
 //! The probe, answered by the shaders.
 
+use super::binding::{Slot, bind};
 use super::context::read_back;
+use super::pipelines::compute_pipeline;
 use super::recorder::Recorder;
-use super::resources::{Slot, bind, buffer, compute_pipeline, uniform};
+use super::resources::{buffer, uniform};
 use super::sky_tables::SkyTables;
 use super::{Gpu, shaders};
 use crate::geometry::Ray;

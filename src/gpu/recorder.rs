@@ -1,7 +1,8 @@
 //! Records passes into an encoder, timing them on the device if asked to.
 
+use super::binding::Bound;
 use super::context::read_back;
-use super::resources::{Bound, buffer};
+use super::resources::buffer;
 use crate::Result;
 use glam::UVec3;
 

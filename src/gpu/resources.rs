@@ -1,4 +1,4 @@
-//! Short ways to make buffers, textures, bind groups and pipelines.
+//! Short ways to make buffers, samplers and textures.
 
 use crate::texture::{Texel, Texture};
 use glam::{UVec2, UVec3};
@@ -32,7 +32,7 @@ pub fn sampler(device: &Device, mode: wgpu::AddressMode) -> wgpu::Sampler {
 #[derive(Clone)]
 pub struct Image {
     pub view: wgpu::TextureView,
-    dimension: TextureViewDimension,
+    pub dimension: TextureViewDimension,
 }
 
 impl Image {
@@ -144,145 +144,4 @@ impl Image {
             wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row), rows_per_image: Some(table.size.y) };
         queue.write_texture(texture.as_image_copy(), bytemuck::cast_slice(&table.halves()), layout, texture.size());
     }
-}
-
-#[derive(Clone, Copy)]
-pub enum Slot<'a> {
-    Uniform(&'a wgpu::Buffer),
-    Input(&'a wgpu::Buffer),
-    Storage(&'a wgpu::Buffer),
-    Sampler(&'a wgpu::Sampler),
-    Read(&'a Image),
-    Write(&'a Image),
-    Depth(&'a wgpu::TextureView),
-}
-
-/// A bind group with its layout.
-#[derive(Clone)]
-pub struct Bound {
-    pub layout: wgpu::BindGroupLayout,
-    pub group: wgpu::BindGroup,
-}
-
-impl<'a> Slot<'a> {
-    fn describe(self) -> (wgpu::BindingType, wgpu::BindingResource<'a>) {
-        use wgpu::{BindingResource as Resource, BindingType as Type, TextureSampleType};
-        let buffer = |ty| Type::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
-        let texture = |filterable, view_dimension| Type::Texture {
-            sample_type: TextureSampleType::Float { filterable },
-            view_dimension,
-            multisampled: false,
-        };
-        match self {
-            Self::Uniform(data) => (buffer(wgpu::BufferBindingType::Uniform), data.as_entire_binding()),
-            Self::Storage(data) => {
-                (buffer(wgpu::BufferBindingType::Storage { read_only: false }), data.as_entire_binding())
-            }
-            Self::Input(data) => {
-                (buffer(wgpu::BufferBindingType::Storage { read_only: true }), data.as_entire_binding())
-            }
-            Self::Sampler(sampler) => (Type::Sampler(wgpu::SamplerBindingType::Filtering), Resource::Sampler(sampler)),
-            Self::Read(image) => (texture(true, image.dimension), Resource::TextureView(&image.view)),
-            Self::Depth(view) => (texture(false, TextureViewDimension::D2), Resource::TextureView(view)),
-            Self::Write(Image { view, dimension }) => (
-                Type::StorageTexture {
-                    access: wgpu::StorageTextureAccess::WriteOnly,
-                    format: view.texture().format(),
-                    view_dimension: *dimension,
-                },
-                Resource::TextureView(view),
-            ),
-        }
-    }
-}
-
-/// Binds the slots in order. wgpu shares equal layouts, so any group of the same shape fits the same pipeline.
-pub fn bind(device: &Device, slots: &[Slot]) -> Bound {
-    let (layouts, entries): (Vec<_>, Vec<_>) = (slots.iter().zip(0..))
-        .map(|(slot, binding)| {
-            let (ty, resource) = slot.describe();
-            let writes = matches!(slot, Slot::Storage(_) | Slot::Write(_));
-            let visibility = wgpu::ShaderStages::COMPUTE
-                | if writes { wgpu::ShaderStages::NONE } else { wgpu::ShaderStages::FRAGMENT };
-            (
-                wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None },
-                wgpu::BindGroupEntry { binding, resource },
-            )
-        })
-        .unzip();
-    let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &layouts });
-    Bound {
-        group: device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &layout, entries: &entries }),
-        layout,
-    }
-}
-
-fn compile(device: &Device, source: String, groups: &[&Bound]) -> (wgpu::ShaderModule, wgpu::PipelineLayout) {
-    let layouts: Vec<_> = groups.iter().map(|bound| Some(&bound.layout)).collect();
-    (
-        device.create_shader_module(wgpu::ShaderModuleDescriptor {
-            label: None,
-            source: wgpu::ShaderSource::Wgsl(source.into()),
-        }),
-        device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label: None,
-            bind_group_layouts: &layouts,
-            immediate_size: 0,
-        }),
-    )
-}
-
-pub fn compute_pipeline(device: &Device, source: String, groups: &[&Bound]) -> wgpu::ComputePipeline {
-    specialised_pipeline(device, source, &[], groups)
-}
-
-pub fn specialised_pipeline(
-    device: &Device,
-    source: String,
-    constants: &[(&str, f64)],
-    groups: &[&Bound],
-) -> wgpu::ComputePipeline {
-    let (module, layout) = compile(device, source, groups);
-    device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label: None,
-        layout: Some(&layout),
-        module: &module,
-        entry_point: Some("main"),
-        compilation_options: wgpu::PipelineCompilationOptions { constants, ..Default::default() },
-        cache: None,
-    })
-}
-
-/// A pipeline that runs the fragment shader `entry` over its whole targets.
-pub fn screen_pipeline(
-    device: &Device,
-    source: String,
-    entry: &str,
-    constants: &[(&str, f64)],
-    groups: &[&Bound],
-    targets: &[Option<wgpu::ColorTargetState>],
-) -> wgpu::RenderPipeline {
-    let (module, layout) = compile(device, source, groups);
-    let options = || wgpu::PipelineCompilationOptions { constants, ..Default::default() };
-    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: None,
-        layout: Some(&layout),
-        vertex: wgpu::VertexState {
-            module: &module,
-            entry_point: Some("cover_screen"),
-            compilation_options: options(),
-            buffers: &[],
-        },
-        fragment: Some(wgpu::FragmentState {
-            module: &module,
-            entry_point: Some(entry),
-            compilation_options: options(),
-            targets,
-        }),
-        primitive: Default::default(),
-        depth_stencil: None,
-        multisample: Default::default(),
-        multiview_mask: None,
-        cache: None,
-    })
 }

@@ -1,6 +1,7 @@
 //! The sky on the device: bind group 0 of `shaders/sky.wgsl`.
 
-use super::resources::{Bound, Image, Slot, bind, sampler, uniform};
+use super::binding::{Bound, Slot, bind};
+use super::resources::{Image, sampler, uniform};
 use crate::Sky;
 use crate::light_grid::LightGrid;
 use crate::medium::MediumData;

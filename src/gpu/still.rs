@@ -1,9 +1,11 @@
 //! Finished pictures on the GPU, in tiles small enough for any driver's watchdog.
 
+use super::binding::{Slot, bind};
 use super::context::{read_back, run};
 use super::marching::{RayImages, Rays};
+use super::pipelines::compute_pipeline;
 use super::recorder::Recorder;
-use super::resources::{Slot, bind, buffer, compute_pipeline};
+use super::resources::buffer;
 use super::{Renderer, shaders};
 use crate::picture::{Seen, Shot, Tile};
 use crate::{Picture, Progress, Result, Still};

@@ -1,8 +1,10 @@
 //! The shaders on their own: that they translate for every backend, and their maths against the Rust twins.
 
+use super::binding::{Slot, bind};
 use super::context::read_back;
+use super::pipelines::compute_pipeline;
 use super::recorder::Recorder;
-use super::resources::{Slot, bind, buffer, compute_pipeline};
+use super::resources::buffer;
 use super::{Gpu, Renderer, shaders};
 use crate::geometry::{Plane, Polygon, Ray, Segment};
 use crate::maths::Random;

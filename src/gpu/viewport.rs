@@ -1,10 +1,12 @@
 //! One real-time view: a few rays a frame, gathered over time into a full image.
 
+use super::binding::{Bound, Slot, bind};
 use super::history::{Frame, History};
 use super::host_view::{DepthBuffers, DepthPasses, Eye, HostCamera};
 use super::marching::RayImages;
+use super::pipelines::{compute_pipeline, screen_pipeline};
 use super::recorder::Recorder;
-use super::resources::{Bound, Image, Slot, bind, buffer, compute_pipeline, screen_pipeline};
+use super::resources::{Image, buffer};
 use super::{Renderer, shaders};
 use crate::lens::{LENS_PLANAR, Lens};
 use crate::settings::Quality;

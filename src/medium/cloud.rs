@@ -90,7 +90,7 @@ shared_struct! {
         /// Steepens the top, so that billows cannot eat through a thin deck.
         top_gain: f32,
         ragged: f32,
-        /// A leap on the GPU covers `x` metres for each metre from the surface, and `y` more.
+        /// A leap on the GPU covers `x` metres for each metre from a side, and `y` more.
         leap: Vec2,
         unused: Vec2,
     }
@@ -239,7 +239,7 @@ impl Cloud {
         self.billow_slope = PATTERNS.billow_slope * self.billow_frequency.max_element() * self.billow_depth;
         // A smooth surface holds fewer surprises than a heap's, and a soft or faint one hides a miss.
         let smoothness = HEAP_SLOPE / (cover_slope + self.billow_slope);
-        let unseen = 0.35 * self.edge.min_element() + 0.15 / (self.extinction * self.thinning).max(1e-4);
+        let unseen = 0.3 * self.edge.min_element() + 0.08 / (self.extinction * self.thinning).max(1e-4);
         self.leap = Vec2::new(smoothness.min(3.0), unseen);
     }
 }

@@ -99,7 +99,7 @@ impl Scene {
         fn differs<T>(keys: &[Key<T>], now: &T, then: &T) -> bool {
             keys.iter().any(|key| match (key.number(now), key.number(then)) {
                 (Some(now), Some(then)) => (now - then).abs() > 0.003 * (key.usual.end() - key.usual.start()),
-                _ => key.get(now) != key.get(then) && key.name != "ground_albedo",
+                _ => key.get(now) != key.get(then) && !matches!(key.name, "ground_albedo" | "offset"),
             })
         }
         self.seed != earlier.seed

@@ -117,6 +117,7 @@ pub const WORLD: &[Key<World>] = &[
 pub const WIND: &[Key<Wind>] = &[
     key!(from, "°", BEARING, COMPASS, "Where the wind blows from, clockwise from north."),
     key!(speed, "m/s", 0.0..=200.0, 0.0..=40.0, "How fast the clouds drift."),
+    key!(offset, "m", -1e12..=1e12, PLACE, "How far east and south the clouds have already drifted at time 0."),
 ];
 
 /// The keys of each `[[layer]]`.

@@ -168,7 +168,7 @@ impl Scene {
         (0..self.layers.len()).for_each(|_| self.remove_layer(0));
         self.layers = report.layers();
         if let Some((from, speed)) = report.wind {
-            self.wind = Wind { from: from.unwrap_or(self.wind.from), speed };
+            self.wind = Wind { from: from.unwrap_or(self.wind.from), speed, ..self.wind };
         }
         if let Some((metres, at_least)) = report.visibility {
             let haze = (VISIBILITY_DEPTH / metres.max(1.0) * super::HAZE_SCALE_HEIGHT).clamp(0.02, 2.0);

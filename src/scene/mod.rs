@@ -16,7 +16,7 @@ pub use animation::Keyframe;
 pub use layer::{Kind, Layer};
 pub use presets::{PRESETS, Preset};
 
-use glam::DVec3;
+use glam::{DVec2, DVec3, Vec3Swizzles};
 use value::choice;
 
 /// The most layers in a scene.
@@ -151,6 +151,8 @@ pub struct Wind {
     pub from: f64,
     /// Metres a second.
     pub speed: f64,
+    /// How far east and south the clouds have already drifted at time 0.
+    pub offset: DVec2,
 }
 
 impl Wind {
@@ -192,7 +194,7 @@ impl Default for Scene {
             },
             moon: None,
             world: World { atmosphere: true, haze: 0.1, ground_albedo: DVec3::splat(0.15), curvature: false },
-            wind: Wind { from: 270.0, speed: 8.0 },
+            wind: Wind { from: 270.0, speed: 8.0, offset: DVec2::ZERO },
             layers: Vec::new(),
             keyframes: Vec::new(),
         }
@@ -202,6 +204,13 @@ impl Default for Scene {
 impl Scene {
     /// How far the wind has carried the clouds.
     pub fn drift(&self) -> DVec3 {
-        self.wind.toward() * self.wind.speed * self.time
+        self.wind.toward() * self.wind.speed * self.time + self.wind.offset.extend(0.0).xzy()
+    }
+
+    /// Changes the wind from now on, and leaves the clouds where they are.
+    pub fn change_wind(&mut self, from: f64, speed: f64) {
+        let drift = self.drift();
+        (self.wind.from, self.wind.speed) = (from, speed);
+        self.wind.offset += (drift - self.drift()).xz();
     }
 }

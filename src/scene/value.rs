@@ -133,6 +133,16 @@ impl Value for DVec3 {
     }
 }
 
+impl Value for DVec2 {
+    fn read(toml: &Toml, range: &Range) -> Parsed<Self> {
+        numbers(toml, range).map(Self::from_array)
+    }
+
+    fn write(&self) -> Option<Toml> {
+        Some(self.to_array().to_vec().into())
+    }
+}
+
 /// A region; empty is everywhere.
 impl Value for Vec<DVec2> {
     fn read(toml: &Toml, range: &Range) -> Parsed<Self> {
@@ -141,7 +151,7 @@ impl Value for Vec<DVec2> {
             return Ok(Vec::new());
         }
         let items = toml.as_array().filter(|items| items.len() <= MAX_VERTICES).ok_or_else(expected)?;
-        let points: Self = items.iter().map(|item| numbers(item, range).map(DVec2::from)).collect::<Parsed<_>>()?;
+        let points: Self = items.iter().map(|item| DVec2::read(item, range)).collect::<Parsed<_>>()?;
         let polygon = Polygon::new(points.iter().map(|point| point.extend(0.0)).collect());
         if polygon.is_some() || points.is_empty() { Ok(points) } else { Err(expected()) }
     }

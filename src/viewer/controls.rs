@@ -2,12 +2,13 @@
 
 use super::dialogs::Dialog;
 use super::editor::Editor;
+use super::export::Export;
 use super::overlay::Shot;
-use super::workers::{Export, Tracing};
-use crate::geometry::{Plane, direction};
-use crate::scene::{MAX_VERTICES, keys};
+use super::tracing::Tracing;
+use cloudmarch::geometry::{Plane, direction};
+use cloudmarch::glam::{DVec3, Vec2, Vec3Swizzles};
+use cloudmarch::scene::{MAX_VERTICES, keys};
 use egui::{Event, Key, Modifiers, Rect};
-use glam::{DVec3, Vec2, Vec3Swizzles};
 
 const HEIGHT_STEP: f64 = 100.0;
 const DENSITY_STEP: f64 = 1.25;

@@ -2,10 +2,10 @@
 
 use super::document::{self, Document};
 use super::editor::Editor;
-use super::panel::chooser;
-use super::workers::Export;
-use crate::scene::Projection;
-use crate::{Pass, Quality, Scene, Still};
+use super::export::Export;
+use super::widgets::chooser;
+use cloudmarch::scene::Projection;
+use cloudmarch::{Pass, Quality, Scene, Still};
 use egui::Ui;
 use std::path::{Path, PathBuf};
 

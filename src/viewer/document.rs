@@ -1,7 +1,7 @@
 //! The scene being edited: its file, its undo history, and changes made to the file elsewhere.
 
-use crate::export::{Format, open_scene, write_whole};
-use crate::{Error, Result, Scene, Sky};
+use cloudmarch::export::{Format, open_scene, write_whole};
+use cloudmarch::{Error, Result, Scene, Sky};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;

@@ -2,9 +2,10 @@
 
 use super::dialogs::{Dialog, Leaving};
 use super::document::Document;
+use super::export::Export;
 use super::overlay::Shot;
-use super::workers::{Export, Tracing};
-use crate::{Quality, Result, Sky};
+use super::tracing::Tracing;
+use cloudmarch::{Quality, Result, Sky};
 
 pub struct Editor {
     pub document: Document,

@@ -1,6 +1,6 @@
 //! Picks the quality and render scale that hold a frame time.
 
-use crate::Quality;
+use cloudmarch::Quality;
 
 /// Each rung costs under twice the one before, but for the last.
 const LADDER: [(Quality, f32); 7] = [

@@ -1,19 +1,22 @@
-//! The window. It reaches the renderer only through the crate's public interface.
+//! The window. It is part of the command, so it has only the library's public interface.
 
 mod controls;
 mod dialogs;
 mod document;
 mod editor;
+mod export;
 mod governor;
+mod mailbox;
 mod overlay;
 mod panel;
 mod screen;
 #[cfg(test)]
 mod tests;
+mod tracing;
+mod widgets;
 mod window;
-mod workers;
 
-use crate::{Error, Quality, Result, Scene};
+use cloudmarch::{Error, Quality, Result, Scene};
 use std::path::PathBuf;
 
 /// Opens the window and runs until it is closed.

@@ -2,11 +2,11 @@
 
 use super::controls::HELP;
 use super::editor::Editor;
-use crate::geometry::{Ray, Segment};
-use crate::scene::Camera;
-use crate::{Hit, Line, Scene};
+use cloudmarch::geometry::{Ray, Segment};
+use cloudmarch::glam::{DVec3, Vec2};
+use cloudmarch::scene::Camera;
+use cloudmarch::{Hit, Line, Scene};
 use egui::{Align2, Color32, Pos2, Rect, Stroke};
-use glam::{DVec3, Vec2};
 
 const INSIDE: Color32 = Color32::from_rgb(70, 230, 110);
 const OUTSIDE: Color32 = Color32::from_rgb(255, 165, 40);

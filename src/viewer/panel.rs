@@ -1,53 +1,14 @@
-//! The panel of controls. Names, units, ranges and tooltips come from the scene's keys.
+//! The panel of controls.
 
 use super::dialogs::{Dialog, ExportForm, Leaving};
 use super::editor::Editor;
-use crate::Quality;
-use crate::scene::keys::{self, Key};
-use crate::scene::{Kind, Layer, MAX_LAYERS, PRESETS, Projection, Sun};
-use egui::{Button, ComboBox, Slider, SliderClamping, Ui};
+use super::widgets::{button, chooser, sliders, switch};
+use cloudmarch::Quality;
+use cloudmarch::scene::keys;
+use cloudmarch::scene::{Kind, Layer, MAX_LAYERS, PRESETS, Projection, Sun};
+use egui::{Slider, SliderClamping, Ui};
 
 const WIDTH: f32 = 296.0;
-
-fn find<'a, T>(keys: &'a [Key<T>], name: &str) -> Option<&'a Key<T>> {
-    keys.iter().find(|key| key.name == name)
-}
-
-/// A slider for each named key that the table has. Values past a slider's ends can be typed.
-fn sliders<T>(ui: &mut Ui, keys: &[Key<T>], names: &[&str], table: &mut T) {
-    for key in names.iter().filter_map(|name| find(keys, name)) {
-        let Some(mut value) = key.number(table) else { continue };
-        let mut slider = Slider::new(&mut value, key.usual.clone()).clamping(SliderClamping::Never);
-        slider = slider.text(key.name.replace('_', " ")).suffix(format!(" {}", key.unit).trim_end().to_owned());
-        slider = if matches!(key.name, "seed" | "octaves") { slider.integer() } else { slider.max_decimals(2) };
-        if ui.add(slider).on_hover_text(key.help).changed() {
-            // Only text that is no number at all is refused, and then the value stays.
-            let _ = key.set_number(table, value.clamp(*key.range.start(), *key.range.end()));
-        }
-    }
-}
-
-fn switch<T>(ui: &mut Ui, keys: &[Key<T>], name: &str, value: &mut bool) {
-    ui.checkbox(value, name).on_hover_text(find(keys, name).map_or("", |key| key.help));
-}
-
-pub fn chooser<T: Copy + PartialEq>(
-    ui: &mut Ui,
-    label: &str,
-    help: &str,
-    value: &mut T,
-    all: &[T],
-    name: fn(T) -> &'static str,
-) {
-    let menu = ComboBox::from_label(label).selected_text(name(*value)).height(400.0);
-    menu.show_ui(ui, |ui| all.iter().for_each(|&one| drop(ui.selectable_value(value, one, name(one)))))
-        .response
-        .on_hover_text(help);
-}
-
-fn button(ui: &mut Ui, enabled: bool, text: &str, help: &str) -> bool {
-    ui.add_enabled(enabled, Button::new(text)).on_hover_text(help).clicked()
-}
 
 fn sun_controls(ui: &mut Ui, sun: &mut Sun, resolved: &Sun, time: f64) {
     let mut dated = sun.at.is_some();
@@ -213,7 +174,9 @@ impl Editor {
         let scene = &mut self.document.scene;
         sliders(ui, keys::SCENE, &["seed"], scene);
         ui.strong("Wind");
-        sliders(ui, keys::WIND, &["speed", "from"], &mut scene.wind);
+        let mut wind = scene.wind.clone();
+        sliders(ui, keys::WIND, &["speed", "from"], &mut wind);
+        scene.change_wind(wind.from, wind.speed);
         ui.strong("Sun");
         sun_controls(ui, &mut scene.sun, &self.sky.scene().sun, scene.time);
         sliders(ui, keys::CAMERA, &["exposure"], &mut scene.camera);
@@ -291,7 +254,7 @@ impl Editor {
         if !scene.keyframes.is_empty()
             && button(ui, true, "Remove keyframes", "Keyframes override the controls for the values that they set.")
         {
-            *scene = crate::Scene { sun: scene.sun.clone(), moon: scene.moon.clone(), ..self.sky.scene().clone() };
+            *scene = cloudmarch::Scene { sun: scene.sun.clone(), moon: scene.moon.clone(), ..self.sky.scene().clone() };
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::editor::Editor;
 use super::governor::Governor;
-use crate::{Error, Gpu, Output, Quality, Renderer, Result, Viewport, ViewportSettings};
+use cloudmarch::{Error, Gpu, Output, Quality, Renderer, Result, Viewport, ViewportSettings};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use wgpu::CurrentSurfaceTexture as Acquired;
@@ -15,7 +15,7 @@ pub struct Screen {
     pub input: egui_winit::State,
     surface: wgpu::Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
-    gpu: Gpu,
+    pub gpu: Gpu,
     renderer: Renderer,
     viewport: Viewport,
     interface: egui_wgpu::Renderer,
@@ -30,7 +30,7 @@ impl Screen {
         let gpu = Gpu::for_surface(instance, Some(&surface))?;
         let mut configuration = surface.get_default_config(&gpu.adapter, 1, 1).ok_or(Error::NoAdapter)?;
         configuration.format = egui_wgpu::preferred_framebuffer_format(&surface.get_capabilities(&gpu.adapter).formats)
-            .map_err(Error::device)?;
+            .map_err(|problem| Error::Device(problem.to_string()))?;
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
         surface.configure(&gpu.device, &configuration);
         let renderer = Renderer::with_sky(&gpu.device, &gpu.queue, editor.sky.clone())?;
@@ -75,7 +75,7 @@ impl Screen {
                 self.surface.configure(&self.gpu.device, &self.configuration);
                 Ok(None)
             }
-            Acquired::Lost | Acquired::Validation => Err(Error::device("the window's surface was lost")),
+            Acquired::Lost | Acquired::Validation => Err(Error::Device("the window's surface was lost".into())),
         }
     }
 

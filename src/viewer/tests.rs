@@ -4,8 +4,8 @@ use super::dialogs::Leaving;
 use super::document::Document;
 use super::editor::Editor;
 use super::governor::Governor;
-use crate::scene::Kind;
-use crate::{Quality, Scene};
+use cloudmarch::scene::Kind;
+use cloudmarch::{Quality, Scene};
 use egui::accesskit::Role;
 use egui::{Key, Modifiers, Pos2};
 use egui_kittest::Harness;
@@ -64,8 +64,41 @@ fn sliders_act_at_once_and_undo_takes_them_back() {
 }
 
 #[test]
+fn a_new_wind_leaves_the_clouds_where_they_are() {
+    let mut window = open(Scene { time: 900.0, ..Scene::default() }, None);
+    press(&mut window, Modifiers::NONE, Key::Space);
+    let before = scene(&window).drift();
+    window.get_by_role_and_label(Role::Slider, "speed").set_value_accesskit(30.0);
+    window.run_steps(2);
+    assert!(scene(&window).wind.speed == 30.0 && scene(&window).drift().distance(before) < 1e-6);
+}
+
+#[test]
+fn a_dropped_file_opens() {
+    #[derive(Debug)]
+    struct Dropped(PathBuf);
+
+    impl egui::DroppedFile for Dropped {
+        fn path(&self) -> &std::path::Path {
+            &self.0
+        }
+
+        fn bytes(&self) -> Result<Vec<u8>, String> {
+            std::fs::read(&self.0).map_err(|problem| problem.to_string())
+        }
+    }
+
+    let (folder, mut window) = (tempfile::tempdir().unwrap(), fair());
+    let file = folder.path().join("dropped.toml");
+    std::fs::write(&file, "seed = 31").unwrap();
+    window.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(file)));
+    window.run_steps(2);
+    assert_eq!(scene(&window).seed, 31);
+}
+
+#[test]
 fn showing_a_preset_does_not_edit_it() {
-    for preset in crate::scene::PRESETS {
+    for preset in cloudmarch::scene::PRESETS {
         let mut window = open(Scene::preset(preset.name).unwrap(), None);
         ["More of this layer", "Camera", "Air, ground and moon"]
             .iter()
@@ -189,7 +222,7 @@ fn the_export_dialog_writes_an_image_and_the_tracer_refines_one() {
         std::thread::sleep(std::time::Duration::from_millis(50));
         window.step();
     }
-    assert!(crate::export::open_scene(&file).is_ok());
+    assert!(cloudmarch::export::open_scene(&file).is_ok());
 }
 
 #[test]

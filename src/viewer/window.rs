@@ -3,7 +3,7 @@
 use super::dialogs::Leaving;
 use super::editor::Editor;
 use super::screen::Screen;
-use crate::{Error, Result};
+use cloudmarch::{Error, Result};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -131,5 +131,39 @@ impl ApplicationHandler for App {
         if let Some(Err(error)) = self.editor.export.take().map(|export| export.finish(false)) {
             self.outcome = Err(error);
         }
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+    use crate::viewer::document::Document;
+    use winit::platform::pump_events::EventLoopExtPumpEvents;
+    use winit::platform::x11::EventLoopBuilderExtX11;
+
+    #[test]
+    fn a_lost_device_is_replaced_and_the_edits_stay() {
+        // winit takes its display from the environment, so the test runs itself again inside one.
+        if std::env::var_os("CLOUDMARCH_IN_XVFB").is_none() {
+            let mut again = std::process::Command::new("xvfb-run");
+            again.arg("-a").arg(std::env::current_exe().unwrap()).arg("a_lost_device").env("CLOUDMARCH_IN_XVFB", "1");
+            return assert!(again.status().expect("this test needs xvfb-run").success());
+        }
+        let mut events = winit::event_loop::EventLoop::builder().with_x11().with_any_thread(true).build().unwrap();
+        let document = Document::new(cloudmarch::Scene::preset("sheet").unwrap(), None);
+        let mut app = App::new(Editor::new(document, None).unwrap());
+        let mut run_until = |app: &mut App, done: fn(&App) -> bool| {
+            let started = Instant::now();
+            while !done(app) {
+                events.pump_app_events(Some(WATCH_INTERVAL), app);
+                assert!(app.outcome.is_ok() && started.elapsed().as_secs() < 180, "{:?}", app.outcome);
+            }
+        };
+        run_until(&mut app, |app| app.screen.is_some());
+        app.editor.document.scene.layers[0].height = 3456.0;
+        app.screen.as_ref().unwrap().gpu.device.destroy();
+        run_until(&mut app, |app| app.screen.is_none());
+        run_until(&mut app, |app| app.screen.is_some());
+        assert!(app.editor.document.has_unsaved() && app.editor.sky.scene().layers[0].height == 3456.0);
     }
 }

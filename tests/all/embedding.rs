@@ -267,5 +267,5 @@ fn a_hosts_shaders_get_the_probes_shadows_and_the_skys_light() {
         shade("cloudmarch_ambient_light(point, vec3f(0.0, 1.0, 0.0))")[0],
         shade("cloudmarch_ambient_light(point, vec3f(0.0, -1.0, 0.0))")[0],
     );
-    assert!(down.y > 0.0 && up.z / up.x > down.z / down.x);
+    assert!(up.z > up.x && up.y > down.y && down.y > 0.0, "{up} {down}");
 }

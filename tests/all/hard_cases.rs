@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use cloudmarch::scene::{Kind, Layer, Projection, keys};
-use cloudmarch::{Difference, Picture, Quality, Scene, Sky, Still};
+use cloudmarch::{Difference, Pass, Picture, Quality, Scene, Sky, Still};
 
 fn small(scene: &Scene) -> Picture {
     on_gpu(scene, Still::new(32, 18))
@@ -164,11 +164,10 @@ fn randomise<T>(random: &mut Random, keys: &[keys::Key<T>], table: &mut T) {
     }
 }
 
-/// `CLOUDMARCH_SCENES` sets how many are drawn.
 #[test]
 fn random_scenes_with_extremes_give_finite_pictures() {
     let kinds: Vec<Kind> = Kind::ALL.iter().copied().filter(|&kind| kind != Kind::Grid).collect();
-    for seed in 0..std::env::var("CLOUDMARCH_SCENES").map_or(16, |count| count.parse().unwrap()) {
+    for seed in cases(50) {
         let (mut random, mut scene) = (Random::new(seed), Scene::default());
         scene.layers = (0..random.pick(&[1, 2, 3, 8])).map(|_| Layer::new(random.pick(&kinds))).collect();
         scene.layers.iter_mut().for_each(|layer| randomise(&mut random, keys::LAYER, layer));
@@ -182,6 +181,9 @@ fn random_scenes_with_extremes_give_finite_pictures() {
         scene.camera.projection = random.pick(Projection::ALL);
         (scene.world.curvature, scene.world.atmosphere) =
             (random.pick(&[false, true]), random.pick(&[false, true, true]));
-        assert!(!on_gpu(&scene, Still::new(9, 9)).pixels.is_empty());
+        // The light volume costs a hundred times what the rest does, so one scene in five gets one.
+        let pass =
+            [Pass::Color, Pass::Transmittance, Pass::Depth, Pass::Shadow, Pass::Transmittance][seed as usize % 5];
+        assert!(!on_gpu(&scene, Still { pass, ..Still::new(9, 9) }).pixels.is_empty());
     }
 }

@@ -80,7 +80,7 @@ fn damaged_grids_are_refused_by_name() {
         .unwrap();
     let file = folder.path().join("damaged.vol");
     let mut refused = 0;
-    for _ in 0..500 {
+    for _ in cases(500) {
         let mut bytes = good.clone();
         bytes[random.between(0.0, 80.0) as usize] = random.pick(&[0, 1, 127, 128, 255]);
         bytes.truncate(random.between(40.0, 400.0) as usize);

@@ -1,6 +1,6 @@
 //! Weather reports. These were written for the tests.
 
-use crate::support::Random;
+use crate::support::{Random, cases};
 use cloudmarch::Scene;
 use cloudmarch::scene::Kind::{self, *};
 
@@ -59,7 +59,7 @@ fn visibility_sets_the_haze_in_metres_or_miles() {
 fn mangled_reports_give_a_valid_scene_or_change_nothing() {
     assert!(Scene::default().apply_metar("hello there").is_err());
     let mut random = Random::new(7);
-    for _ in 0..5000 {
+    for _ in cases(5000) {
         let mut scene = Scene::default();
         let report = random.pick(&[MUNICH, "VV002 1 1/2SM", "36099MPS OVC999CB"]);
         match scene.apply_metar(&random.mangle(report)) {

@@ -8,11 +8,20 @@ fn parse(text: &str) -> cloudmarch::Result<Scene> {
     Scene::parse(text, "sky.toml")
 }
 
+/// Every value of `original` is in `saved`, which may have newer keys too.
+fn assert_holds(saved: &toml::Value, original: &toml::Value) {
+    match original.as_table() {
+        Some(table) => table.iter().for_each(|(key, value)| assert_holds(&saved[key], value)),
+        None => assert_eq!(saved, original),
+    }
+}
+
 #[test]
 fn a_version_1_file_opens_whole() {
     let path = data("version-1.toml");
     let saved: toml::Table = Scene::load(&path).unwrap().to_toml_at(&path).parse().unwrap();
-    assert_eq!(saved, std::fs::read_to_string(&path).unwrap().parse().unwrap());
+    let original: toml::Table = std::fs::read_to_string(&path).unwrap().parse().unwrap();
+    assert_holds(&saved.into(), &original.into());
 }
 
 #[test]
@@ -75,7 +84,7 @@ fn other_spellings_are_the_same_scene() {
 #[test]
 fn mangled_files_and_settings_are_read_rightly_or_refused() {
     let (mut random, text) = (Random::new(6), std::fs::read_to_string(data("version-1.toml")).unwrap());
-    for _ in 0..1500 {
+    for _ in cases(1500) {
         match parse(&random.mangle(&text)) {
             Ok(scene) => assert_eq!(parse(&scene.to_toml()).unwrap(), scene),
             Err(error) => assert!(error.is_bad_input()),

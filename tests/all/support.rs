@@ -109,6 +109,11 @@ pub fn output_of(folder: &Path, arguments: &str) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
+/// How many cases a random test tries. `CLOUDMARCH_ROUNDS` multiplies the usual number, for a long run.
+pub fn cases(usual: u64) -> std::ops::Range<u64> {
+    0..usual * std::env::var("CLOUDMARCH_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap())
+}
+
 pub struct Random(fastrand::Rng);
 
 impl Random {

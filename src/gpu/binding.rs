@@ -1,0 +1,75 @@
+//! Bind groups, with layouts worked out from what they hold.
+
+use super::resources::Image;
+use wgpu::{Device, TextureViewDimension};
+
+#[derive(Clone, Copy)]
+pub enum Slot<'a> {
+    Uniform(&'a wgpu::Buffer),
+    Input(&'a wgpu::Buffer),
+    Storage(&'a wgpu::Buffer),
+    Sampler(&'a wgpu::Sampler),
+    Read(&'a Image),
+    Write(&'a Image),
+    Depth(&'a wgpu::TextureView),
+}
+
+/// A bind group with its layout.
+#[derive(Clone)]
+pub struct Bound {
+    pub layout: wgpu::BindGroupLayout,
+    pub group: wgpu::BindGroup,
+}
+
+impl<'a> Slot<'a> {
+    fn describe(self) -> (wgpu::BindingType, wgpu::BindingResource<'a>) {
+        use wgpu::{BindingResource as Resource, BindingType as Type, TextureSampleType};
+        let buffer = |ty| Type::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+        let texture = |filterable, view_dimension| Type::Texture {
+            sample_type: TextureSampleType::Float { filterable },
+            view_dimension,
+            multisampled: false,
+        };
+        match self {
+            Self::Uniform(data) => (buffer(wgpu::BufferBindingType::Uniform), data.as_entire_binding()),
+            Self::Storage(data) => {
+                (buffer(wgpu::BufferBindingType::Storage { read_only: false }), data.as_entire_binding())
+            }
+            Self::Input(data) => {
+                (buffer(wgpu::BufferBindingType::Storage { read_only: true }), data.as_entire_binding())
+            }
+            Self::Sampler(sampler) => (Type::Sampler(wgpu::SamplerBindingType::Filtering), Resource::Sampler(sampler)),
+            Self::Read(image) => (texture(true, image.dimension), Resource::TextureView(&image.view)),
+            Self::Depth(view) => (texture(false, TextureViewDimension::D2), Resource::TextureView(view)),
+            Self::Write(Image { view, dimension }) => (
+                Type::StorageTexture {
+                    access: wgpu::StorageTextureAccess::WriteOnly,
+                    format: view.texture().format(),
+                    view_dimension: *dimension,
+                },
+                Resource::TextureView(view),
+            ),
+        }
+    }
+}
+
+/// Binds the slots in order. wgpu shares equal layouts, so any group of the same shape fits the same pipeline.
+pub fn bind(device: &Device, slots: &[Slot]) -> Bound {
+    let (layouts, entries): (Vec<_>, Vec<_>) = (slots.iter().zip(0..))
+        .map(|(slot, binding)| {
+            let (ty, resource) = slot.describe();
+            let writes = matches!(slot, Slot::Storage(_) | Slot::Write(_));
+            let visibility = wgpu::ShaderStages::COMPUTE
+                | if writes { wgpu::ShaderStages::NONE } else { wgpu::ShaderStages::FRAGMENT };
+            (
+                wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None },
+                wgpu::BindGroupEntry { binding, resource },
+            )
+        })
+        .unzip();
+    let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &layouts });
+    Bound {
+        group: device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &layout, entries: &entries }),
+        layout,
+    }
+}

@@ -1,0 +1,87 @@
+//! Measures `curves.txt` on the eroded clouds themselves. `CLOUDMARCH_REMEASURE=1 cargo test curves` rewrites it.
+
+use super::{CURVES, DOUBLINGS, QUANTILES, name};
+use crate::maths::Random;
+use crate::medium::Medium;
+use crate::medium::cloud::{Cloud, Placement};
+use crate::medium::genus::Genus;
+use crate::medium::patterns::PATTERNS;
+use crate::medium::shape::{Sight, genus_shape};
+use crate::scene::{Kind, Layer};
+use crate::track::FAR;
+use glam::{Vec2, Vec3};
+use rayon::prelude::*;
+use std::f32::consts::PI;
+
+/// A column counts as cloudy past this optical depth.
+const CLOUDY: f32 = 0.1;
+const COLUMNS: u64 = 6000;
+const HEIGHTS: u32 = 20;
+
+fn is_cloudy(medium: &Medium, cloud: &Cloud, place: Vec2) -> bool {
+    if cloud.is_sheet() {
+        return medium.sheet_at(cloud, place, 0.0) > CLOUDY;
+    }
+    let step = cloud.thickness / HEIGHTS as f32;
+    let mut depth = 0.0;
+    (0..HEIGHTS).any(|index| {
+        let point = Vec3::new(place.x, cloud.base + step * (index as f32 + 0.5), place.y);
+        depth += step * genus_shape(cloud, point, FAR, Sight::SHARP).density();
+        depth > CLOUDY
+    })
+}
+
+fn measure(layer: &Layer) -> Vec<f32> {
+    let genus = Genus::of(layer.kind);
+    let (medium, cloud) = (Medium::empty(0), Cloud::new(layer, &genus, &Placement::default()));
+    let column = |index: u64| {
+        let place = (Random::new(index).vector().truncate() - 0.5) * 500.0 * cloud.scale;
+        let (mut low, mut high) = (-3.0, 2.0);
+        for _ in 0..12 {
+            let middle = 0.5 * (low + high);
+            let cloudy = is_cloudy(&medium, &cloud.cut_at(middle * cloud.scale), place);
+            *(if cloudy { &mut low } else { &mut high }) = middle;
+        }
+        0.5 * (low + high)
+    };
+    let mut thresholds: Vec<f32> = (0..COLUMNS).into_par_iter().map(column).collect();
+    thresholds.sort_by(|a, b| b.total_cmp(a));
+    let slopes = [genus.weights, genus.lumps].map(|weights| PATTERNS.weather.steepest(|texel| texel.dot(weights)));
+    let quantile = |index: usize| {
+        let coverage = 0.5 - 0.5 * (PI * index as f32 / (QUANTILES - 1) as f32).cos();
+        thresholds[(coverage * (COLUMNS - 1) as f32).round() as usize]
+    };
+    slopes.into_iter().chain((0..QUANTILES).map(quantile)).collect()
+}
+
+fn measure_all() -> Vec<(String, Vec<f32>)> {
+    let variants = |&kind: &Kind| {
+        let natural = Layer::new(kind);
+        let range = match kind {
+            Kind::Sheet => 1..=10,
+            _ if kind.is_thin() => 0..=0,
+            _ => DOUBLINGS,
+        };
+        range.map(move |variant| {
+            let thickness = natural.thickness * 2_f64.powi(variant);
+            (name(kind, variant), measure(&Layer { octaves: variant.max(1) as u32, thickness, ..natural.clone() }))
+        })
+    };
+    Kind::ALL.iter().filter(|kind| kind.is_procedural()).flat_map(variants).collect()
+}
+
+#[test]
+fn the_curves_are_those_of_todays_clouds() {
+    let measured = measure_all();
+    if std::env::var_os("CLOUDMARCH_REMEASURE").is_some() {
+        let line = |(name, values): &(String, Vec<f32>)| {
+            values.iter().fold(name.clone(), |line, value| format!("{line} {value:.3}")) + "\n"
+        };
+        let file = concat!(env!("CARGO_MANIFEST_DIR"), "/src/medium/coverage/curves.txt");
+        return std::fs::write(file, measured.iter().map(line).collect::<String>()).unwrap();
+    }
+    for (name, values) in measured {
+        let agree = values.iter().zip(&CURVES[name.as_str()]).all(|(now, kept)| (now - kept).abs() < 0.005);
+        assert!(agree, "{name} has changed; run this test with CLOUDMARCH_REMEASURE=1");
+    }
+}
