@@ -84,7 +84,7 @@ fn genus_shape(cloud: Cloud, point: vec3f, room: f32, sight: Sight) -> Shape {
     let upper = saturate(height * 2.5) * vigour;
     let large = textureSampleLevel(billow_pattern, tiled, place + cloud.billow_offset, 0.0).xy;
     let wisp = mix(cloud.wisps.x, cloud.wisps.y, saturate(height * 5.0) * vigour);
-    let seen = saturate(1.5 - sight.footprint * cloud.billow_frequency.x * DETAIL_RATIO * 18.0);
+    let seen = saturate(1.5 - sight.footprint * cloud.billow_frequency.x * DETAIL_RATIO * 25.0);
     // Detail too small to see would only miss the cache.
     let close = (place.zxy * DETAIL_RATIO + cloud.detail_offset + large.y * 0.25) * f32(seen > 0.0);
     let fine = textureSampleLevel(billow_pattern, tiled, close, 0.0).xy;

@@ -15,7 +15,7 @@ pub const STRATUM_WIDTHS: Vec4 = Vec4::new(0.3, 0.3, 0.25, 0.15);
 /// Each stratum's mean optical depth, and how far dither moves the point lit there. The moves cancel in the sum
 /// for light that changes evenly with depth, so they hide contours and add little noise.
 pub const MARKS: Vec4 = Vec4::new(0.168, 0.61, 1.33, 2.9);
-pub const MARK_SWAY: Vec4 = Vec4::new(0.14, -0.2, 0.25, -0.3);
+pub const MARK_SWAY: Vec4 = Vec4::new(0.07, -0.1, 0.125, -0.15);
 /// The thinned optical depth at which a ray has ended.
 pub const SPENT: f32 = 5.0;
 

@@ -11,7 +11,7 @@ use crate::settings::{Pass, Quality};
 use glam::{DVec2, Mat4, UVec2, Vec2, Vec3, Vec3Swizzles};
 
 /// How many times each pixel is marched, once nothing moves, before the image is finished.
-const FINISHING_ROUNDS: u32 = 10;
+const FINISHING_ROUNDS: u32 = 14;
 /// How much history a pixel keeps in motion, in rays of its own. More is smoother, and less is sharper.
 const MOVING_WEIGHT: f32 = 3.0;
 

@@ -103,7 +103,7 @@ pub fn genus_shape(cloud: &Cloud, point: Vec3, room: f32, sight: Sight) -> Shape
     let large = PATTERNS.billows.tiled_3d(place + cloud.billow_offset);
     let fine = PATTERNS.billows.tiled_3d(place.zxy() * DETAIL_RATIO + cloud.detail_offset + large.y * 0.25);
     let wisp = mix(cloud.wisps.x, cloud.wisps.y, saturate(height * 5.0) * vigour);
-    let seen = saturate(1.5 - sight.footprint * cloud.billow_frequency.x * DETAIL_RATIO * 18.0);
+    let seen = saturate(1.5 - sight.footprint * cloud.billow_frequency.x * DETAIL_RATIO * 25.0);
     let creases = Vec2::new(mix(large.x, large.y, 0.7 * wisp), mix(BILLOW_MEAN, mix(fine.x, fine.y, wisp), seen));
     let billow = creases.x * cloud.billow_depth * water;
     let detail = (0.6 + (creases.y - BILLOW_MEAN) * (1.0 + 2.6 * wisp)).max(0.0) * cloud.detail_depth * water;

@@ -49,7 +49,7 @@ fn the_first_frame_is_plausible_and_rest_converges_to_the_still_and_stops() {
         let mut view = View::new(&scene, format);
         view.frame(&scene);
         let first = view.error(&scene);
-        (0..180).for_each(|_| view.frame(&scene));
+        (0..244).for_each(|_| view.frame(&scene));
         assert!(view.viewport.is_finished(&view.renderer));
         assert!(first < 10.0 && view.error(&scene) < 1.0, "{format:?}: {first} {}", view.error(&scene));
         if view.renderer.time_passes() {
