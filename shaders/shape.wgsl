@@ -103,7 +103,7 @@ fn genus_shape(cloud: Cloud, point: vec3f, room: f32, sight: Sight) -> Shape {
         water * cloud.extinction * mix(cloud.base_water * saturate(1.7 - 2.2 * large.y), 1.0, upper),
         max(clearance, -bulk / (max(side_rate, top_rate) + cloud.billow_slope)),
         leap_from(cloud, within_sides, min(below_top / steepness.x, (rise - floor) / steepness.y), climb),
-        water * (dot(creases - BILLOW_MEAN, vec2f(1.0, 0.2)) + 0.14),
+        water * saturate(cloud.billow_slope / 6.0) * (dot(creases - BILLOW_MEAN, vec2f(1.0, 0.2)) + 0.14),
     );
 }
 

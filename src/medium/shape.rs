@@ -119,7 +119,7 @@ pub fn genus_shape(cloud: &Cloud, point: Vec3, room: f32, sight: Sight) -> Shape
         extinction: water * cloud.extinction * mix(cloud.base_water * saturate(1.7 - 2.2 * large.y), 1.0, upper),
         clearance: clearance.max(-bulk / (side_rate.max(top_rate) + cloud.billow_slope)),
         // Crests hide creases, so the surface that is seen lies above the mean.
-        crease: water * ((creases - BILLOW_MEAN).dot(Vec2::new(1.0, 0.2)) + 0.14),
+        crease: water * saturate(cloud.billow_slope / 6.0) * ((creases - BILLOW_MEAN).dot(Vec2::new(1.0, 0.2)) + 0.14),
     }
 }
 
