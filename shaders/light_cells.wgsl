@@ -14,7 +14,7 @@ fn cell_depths(own: u32, cell: vec3u) -> vec4f {
         loop {
             let cloud = medium.clouds[firstTrailingBit(rest)];
             let is_sheet = cloud.form >= FORM_PERLIN;
-            let clumping = select(0.2 * min(cascade.cell, 1000.0), SHEET_THICKNESS, is_sheet) * cloud.thinning;
+            let clumping = select(0.2 * min(cascade.cell, 1000.0) * max(level.thickness / 60.0, 1.0), SHEET_THICKNESS, is_sheet) * cloud.thinning;
             var softened = 0.0;
             var corner = vec3f(-3.0, -1.0, -1.0);
             var rises = vec4f(-1.0, 3.0, -3.0, 1.0);

@@ -59,7 +59,7 @@ fn cloud_light(shader: Shader, point: vec3f, clouds: u32, depth: f32, distance: 
     let leaning = 1.0 - cloud.thin_anisotropy * dot(diffuse.lean, shader.direction);
     let relief = clamp((RELIEF + diffuse.to_sun) / (RELIEF + to_sun), 0.5, 3.0) * exp(toward.y);
     let unresolved = f32(cloud.form == FORM_GENUS) * cloud.thin_albedo * diffuse.sparseness;
-    let glow = CLOUDLET_GLOW * unresolved * exp(-0.35 * to_sun) * (1.0 - exp(-0.5 * (to_sun + depth)));
+    let glow = CLOUDLET_GLOW * (2.0 - saturate(cloud.thickness / 600.0)) * unresolved * exp(-0.35 * to_sun) * (1.0 - exp(-0.5 * (to_sun + depth)));
     return cloud.thin_albedo * (key_light(point) * (direct + glow) + diffuse.mean * max(leaning, 0.0) * relief);
 }
 

@@ -16,6 +16,8 @@ pub struct Difference {
     pub p99: f32,
     /// The summed absolute difference of luminance over blocks of 16 x 16 pixels, over the reference's sum.
     pub blocks: f32,
+    /// The same over the number of pixels, in their own unit.
+    pub absolute_blocks: f32,
     /// The top left pixel of the block that differs most.
     pub worst_block: UVec2,
     /// The picture's mean luminance over the reference's.
@@ -37,11 +39,13 @@ impl Difference {
             );
         }
         steps.sort_unstable();
+        let apart: f64 = blocks.iter().map(|block| block.abs()).sum();
         let worst = (0..).zip(&blocks).max_by(|a, b| a.1.abs().total_cmp(&b.1.abs())).map_or(0, |(index, _)| index);
         Self {
             mean: (steps.iter().map(|&step| f64::from(step)).sum::<f64>() / (255.0 * steps.len() as f64)) as f32,
             p99: steps.get(steps.len() * 99 / 100).map_or(0.0, |&step| f32::from(step) / 255.0),
-            blocks: (blocks.iter().map(|block| block.abs()).sum::<f64>() / total) as f32,
+            blocks: (apart / total) as f32,
+            absolute_blocks: (apart / reference.pixels.len() as f64) as f32,
             worst_block: UVec2::new(worst % across, worst / across) * BLOCK,
             brightness: (1.0 + blocks.iter().sum::<f64>() / total) as f32,
         }

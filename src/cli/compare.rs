@@ -5,10 +5,13 @@ use super::options::{self, SceneOptions};
 use super::{check_output, print};
 use cloudmarch::export::write_whole;
 use cloudmarch::glam::UVec2;
-use cloudmarch::{Difference, Pass, Picture, Quality, Result, Still};
+use cloudmarch::{Difference, Pass, Picture, Quality, Result, Scene, Still};
 use image::{GenericImage, RgbaImage};
 use std::path::PathBuf;
 use std::process::ExitCode;
+
+/// Under this mean difference of transmittance between blocks, two renderers have drawn the same clouds.
+const SAME_CLOUDS: f32 = 0.05;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Against {
@@ -66,6 +69,17 @@ fn contact_sheet(ours: &Picture, theirs: &Picture) -> image::ImageResult<RgbaIma
     Ok(sheet)
 }
 
+/// The tracer's picture, and the block error that its noise alone would give.
+fn trace_in_halves(tracer: &mut Painter, scene: &Scene, still: &Still, job: &mut Job) -> Result<(Picture, f32)> {
+    let half = Still { samples: still.samples.div_ceil(2), ..*still };
+    let mut picture = tracer.paint(scene, &half, job)?;
+    tracer.batch += 1;
+    let second = tracer.paint(scene, &half, job)?;
+    let noise = 0.5 * Difference::between(&picture, &second).blocks;
+    picture.pixels.iter_mut().zip(second.pixels).for_each(|(pixel, second)| *pixel = pixel.midpoint(second));
+    Ok((picture, noise))
+}
+
 pub fn run(options: &Options) -> Result<ExitCode> {
     let mut scene = options.scene.load()?;
     options.output.iter().try_for_each(|path| check_output(path, "png"))?;
@@ -74,19 +88,22 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     scene.sun.disc &= !traced;
     let size = options.size.unwrap_or(if traced { UVec2::new(160, 96) } else { UVec2::new(320, 180) });
     let still = Still { quality: options.quality, samples: options.samples, ..Still::new(size.x, size.y) };
-    let mut painters = [
-        Painter::new(Some(Method::Gpu), &scene)?,
-        Painter::new(Some(if traced { Method::Trace } else { Method::Cpu }), &scene)?,
-    ];
-    let mut job = Job::new(4);
-    let mut both = |pass| -> Result<Vec<Picture>> {
-        painters.iter_mut().map(|painter| painter.paint(&scene, &Still { pass, ..still }, &mut job)).collect()
+    let mut gpu = Painter::new(Some(Method::Gpu), &scene)?;
+    let mut other = Painter::new(Some(if traced { Method::Trace } else { Method::Cpu }), &scene)?;
+    let mut job = Job::new(4 + u32::from(traced));
+    let ours = gpu.paint(&scene, &still, &mut job)?;
+    let (theirs, noise) = if traced {
+        trace_in_halves(&mut other, &scene, &still, &mut job)?
+    } else {
+        (other.paint(&scene, &still, &mut job)?, 0.0)
     };
-    let (colour, masks) = (both(Pass::Color)?, both(Pass::Transmittance)?);
+    let mask = Still { pass: Pass::Transmittance, ..still };
+    let masks = [gpu.paint(&scene, &mask, &mut job)?, other.paint(&scene, &mask, &mut job)?];
+    let shape = Difference::between(&masks[0], &masks[1]).absolute_blocks;
     drop(job);
-    let (light, shape) = (Difference::between(&colour[0], &colour[1]), Difference::between(&masks[0], &masks[1]).mean);
+    let light = Difference::between(&ours, &theirs);
     if let Some(path) = &options.output {
-        write_whole(path, |out| Ok(contact_sheet(&colour[0], &colour[1])?.write_to(out, image::ImageFormat::Png)?))?;
+        write_whole(path, |out| Ok(contact_sheet(&ours, &theirs)?.write_to(out, image::ImageFormat::Png)?))?;
     }
 
     let (error, tolerance) = if traced {
@@ -99,7 +116,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         print(serde_json::json!({
             "passed": passed, "error": error, "tolerance": tolerance, "mean": light.mean, "p99": light.p99,
             "block_error": light.blocks, "brightness": light.brightness, "worst_block": light.worst_block.to_array(),
-            "transmittance_error": shape,
+            "transmittance_error": shape, "noise": noise,
         }))?;
     } else {
         print(format!(
@@ -113,9 +130,12 @@ pub fn run(options: &Options) -> Result<ExitCode> {
             light.worst_block,
             light.brightness
         ))?;
-        print(format!(
-            "transmittance: mean error {shape:.4}; if this is small, the clouds agree and only their light differs"
-        ))?;
+        if traced {
+            let advice = if 2.0 * noise > light.blocks { ", so much of that is noise; raise --samples" } else { "" };
+            print(format!("the tracer's noise alone gives about {:.1}%{advice}", 100.0 * noise))?;
+        }
+        let cause = if shape < SAME_CLOUDS { "agree, so any difference is in their light" } else { "differ in shape" };
+        print(format!("transmittance: blocks differ by {shape:.3}; the clouds {cause}"))?;
         print(if passed { "within tolerance" } else { "past tolerance" })?;
     }
     Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })

@@ -43,6 +43,8 @@ impl Job {
 pub struct Painter {
     method: Method,
     pub sky: Sky,
+    /// Which set of paths the tracer draws.
+    pub batch: u32,
     gpu: Option<(Gpu, Renderer)>,
 }
 
@@ -62,7 +64,7 @@ impl Painter {
             }
             None => None,
         };
-        Ok(Self { method: method.unwrap_or(Method::Cpu), sky, gpu })
+        Ok(Self { method: method.unwrap_or(Method::Cpu), sky, batch: 0, gpu })
     }
 
     pub fn paint(&mut self, scene: &Scene, still: &Still, job: &mut Job) -> Result<Picture> {
@@ -72,9 +74,10 @@ impl Painter {
             renderer.set_sky(self.sky.clone());
             let picture = renderer.still(still, progress);
             gpu.check().and(picture)
+        } else if self.method == Method::Trace {
+            cloudmarch::trace::render_batch(&self.sky, still, self.batch, progress)
         } else {
-            let render = if self.method == Method::Trace { cloudmarch::trace::render } else { cloudmarch::cpu::render };
-            render(&self.sky, still, progress)
+            cloudmarch::cpu::render(&self.sky, still, progress)
         };
         job.done += 1;
         picture

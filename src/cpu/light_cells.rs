@@ -21,7 +21,8 @@ pub fn cell_depths(sky: &Sky, grid: &LightGrid, cascade: u32, cell: UVec3) -> Ve
     for index in bits(level.members) {
         let cloud = &sky.medium.data.clouds[index];
         // Light gets round clouds that fill part of a cell, so they count for less than their mean.
-        let clumping = if cloud.is_sheet() { SHEET_THICKNESS } else { 0.2 * cascade.cell.min(1000.0) } * cloud.thinning;
+        let gaps = 0.2 * cascade.cell.min(1000.0) * (level.thickness / 60.0).max(1.0);
+        let clumping = if cloud.is_sheet() { SHEET_THICKNESS } else { gaps } * cloud.thinning;
         let sight = Sight { pace: Vec3::ONE, footprint: FAR, blur: 0.2 * cascade.cell.min(level.thickness) };
         let mut softened = 0.0;
         for corner in [
@@ -104,12 +105,16 @@ pub fn cell_sources(sky: &Sky, grid: &LightGrid, cells: &Texture<Vec4>, own: u32
         let half = (0.5 * depths.x * chord).min(to_sun);
         if to_sun < OPAQUE { 0.5 * (half - to_sun).exp() * mean_transmittance(2.0 * half) } else { 0.0 }
     });
+    // A cell catches no more than falls on it, and a very thick one turns much of that back at its face.
+    let optically_wide = depths.y * chord.min(cascade.cell / level.thickness);
+    let lit =
+        lit.element_sum().min(mean_transmittance(depths.x * chord)) * (1.5 / (1.0 + 0.375 * optically_wide)).min(1.0);
     let scattering = depths.x - depths.z + (air.rayleigh + 0.6 * air.aerosol) * level.thickness;
     let forward = depths.x - depths.y + 0.25 * air.aerosol.y * level.thickness;
     // The clear cell over or under a cloud holds just what leaves it, so it counts as cloudy too.
     let cloudiest = depths.y.max(depths_at(IVec3::Z).y).max(depths_at(IVec3::NEG_Z).y);
     Sources {
-        light: (sky.lighting.key_light(&sky.air, centre) * lit.element_sum() * scattering / (2.0 * PI))
+        light: (sky.lighting.key_light(&sky.air, centre) * lit * scattering / (2.0 * PI))
             .extend(0.5 * to_sun.element_sum()),
         faces: (0.75 * (0.5 * (depths.y + beside) + air_transport) * cascade.cell / level.thickness)
             .min(Vec4::splat(1e4)),

@@ -92,7 +92,11 @@ impl Shader<'_> {
         // Cells cannot see a billow. Where it lies nearer the sun than its cell does, it has more diffuse light too.
         let relief = ((RELIEF + diffuse.to_sun) / (RELIEF + to_sun)).clamp(0.5, 3.0) * openness.exp();
         let unresolved = f32::from(cloud.form == FORM_GENUS) * cloud.thin_albedo * diffuse.sparseness;
-        let glow = CLOUDLET_GLOW * unresolved * (-0.35 * to_sun).exp() * (1.0 - (-0.5 * (to_sun + depth)).exp());
+        let glow = CLOUDLET_GLOW
+            * (2.0 - saturate(cloud.thickness / 600.0))
+            * unresolved
+            * (-0.35 * to_sun).exp()
+            * (1.0 - (-0.5 * (to_sun + depth)).exp());
         let key = self.sky.lighting.key_light(&self.sky.air, point);
         cloud.thin_albedo * (key * (direct + glow) + diffuse.mean * leaning.max(0.0) * relief)
     }

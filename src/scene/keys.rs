@@ -129,7 +129,7 @@ pub const LAYER: &[Key<Layer>] = &[
     },
     key!(height, "m", 0.0..=30_000.0, 0.0..=12_000.0, "The altitude of the layer's base.", if |layer| layer.kind != Kind::Grid),
     key!(density, "×", 0.0..=100.0, 0.0..=4.0, "Multiplies the kind's natural extinction."),
-    key!(coverage, "of sky", SHARE, SHARE, "The share of columns whose optical depth is over 0.1, at density 1.", if |layer| layer.kind.is_procedural()),
+    key!(coverage, "", SHARE, SHARE, "The share of columns whose optical depth is over 0.1, at density 1.", if |layer| layer.kind.is_procedural()),
     key!(thickness, "m", 0.0..=20_000.0, 0.0..=10_000.0, "From base to top. Sheets and the cirrus genera have none.", if |layer| layer.kind != Kind::Grid && !layer.kind.is_thin()),
     key!(scale, "m", 1.0..=100_000.0, 100.0..=10_000.0, "The size of the cells or heaps.", if |layer| layer.kind.is_procedural()),
     key!(octaves, "", 1.0..=10.0, 1.0..=10.0, "A sheet's octaves of Perlin noise.", if |layer| layer.kind == Kind::Sheet),

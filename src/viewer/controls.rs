@@ -20,7 +20,7 @@ pub const HELP: [(&str, &str); 14] = [
     ("E, Q", "Climb and sink"),
     ("Wheel", "Change the speed of flight"),
     ("PageUp, PageDown", "Raise and lower the selected layer"),
-    ("=, -", "Thicken and thin it"),
+    ("=, -", "Raise and lower its density"),
     ("Space", "Pause"),
     ("T", "Switch to the path tracer and back"),
     ("F12", "Save a screenshot"),

@@ -34,6 +34,18 @@ pub enum Dialog {
     Conflict(Box<Scene>),
 }
 
+impl Dialog {
+    fn title(&self) -> &'static str {
+        match self {
+            Self::Open(_) => "Open a sky",
+            Self::SaveAs(..) => "Save the sky",
+            Self::Export(_) => "Export an image",
+            Self::Unsaved(_) => "Unsaved changes",
+            Self::Conflict(_) => "The file has changed",
+        }
+    }
+}
+
 impl ExportForm {
     pub fn new(projection: Projection) -> Self {
         let size = projection.usual_size();
@@ -54,9 +66,16 @@ impl ExportForm {
             self.still.size = self.projection.usual_size();
         }
         ui.horizontal(|ui| {
-            for (side, name) in self.still.size.as_mut().iter_mut().zip(["wide", "high"]) {
-                let field = ui.add(egui::DragValue::new(side).range(1..=16_384).suffix(" px"));
-                field.labelled_by(ui.label(name).id).on_hover_text("For a cubemap, of one face.");
+            let (usual, size) = (self.projection.usual_size(), &mut self.still.size);
+            let free = matches!(self.projection, Projection::Perspective | Projection::Orthographic);
+            for (side, name) in ["wide", "high"].into_iter().enumerate() {
+                let field = ui.add(egui::DragValue::new(&mut size[side]).range(1..=16_384).suffix(" px"));
+                if field.changed() && !free {
+                    size[1 - side] = (size[side] * usual[1 - side] / usual[side]).max(1);
+                }
+                field
+                    .labelled_by(ui.label(name).id)
+                    .on_hover_text("A panorama keeps its shape. A cubemap's size is one face's.");
             }
         });
         chooser(ui, "pass", "What the pixels hold.", &mut self.still.pass, Pass::ALL, Pass::name);
@@ -70,13 +89,16 @@ fn path_field(ui: &mut Ui, path: &mut String, verb: &str, writes: bool) -> bool 
     let field = ui.horizontal(|ui| {
         let label = ui.label("File");
         let field = ui.text_edit_singleline(path).labelled_by(label.id);
-        if ui.button("Browse").on_hover_text("Use the system's file chooser.").clicked() {
+        if ui.button("Browse").on_hover_text("Use the desktop's file chooser, if it has one.").clicked() {
             let chooser = rfd::FileDialog::new();
             let chosen = if writes { chooser.set_file_name(path.as_str()).save_file() } else { chooser.pick_file() };
             *path = chosen.map_or(path.clone(), |chosen| chosen.display().to_string());
         }
         field
     });
+    if let Ok(whole) = std::path::absolute(path.trim()) {
+        ui.weak(whole.display().to_string());
+    }
     let replaces =
         writes && [path.trim(), &path.trim().replace("{face}", "px")].iter().any(|path| Path::new(path).exists());
     let entered = field.inner.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
@@ -143,7 +165,7 @@ impl Editor {
             }
             Dialog::Export(form) => {
                 form.show(ui);
-                ui.small("The extension picks the format: png, jpg, exr, hdr or ktx2.");
+                ui.label("The extension picks the format: png, jpg, exr, hdr or ktx2.");
                 let confirmed = path_field(ui, &mut form.path, "Write the image", true);
                 let mut scene = self.document.scene.clone();
                 scene.camera.projection = form.projection;
@@ -168,6 +190,7 @@ impl Editor {
     pub fn dialogs(&mut self, context: &egui::Context) {
         let Some(mut dialog) = self.dialog.take() else { return };
         let modal = egui::Modal::new(egui::Id::unique("dialog")).show(context, |ui| {
+            ui.heading(dialog.title());
             let answered = self.dialog_contents(ui, &mut dialog);
             if let Some(Err(error)) = self.notice.as_ref().filter(|_| matches!(dialog, Dialog::Export(_))) {
                 ui.colored_label(ui.visuals().error_fg_color, error.to_string());

@@ -6,6 +6,7 @@ mod document;
 mod editor;
 mod export;
 mod governor;
+mod input;
 mod mailbox;
 mod overlay;
 mod panel;

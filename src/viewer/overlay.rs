@@ -5,7 +5,7 @@ use super::editor::Editor;
 use cloudmarch::geometry::{Ray, Segment};
 use cloudmarch::glam::{DVec3, Vec2};
 use cloudmarch::scene::Camera;
-use cloudmarch::{Hit, Line, Scene};
+use cloudmarch::{Line, Probe, Scene};
 use egui::{Align2, Color32, Pos2, Rect, Stroke};
 
 const INSIDE: Color32 = Color32::from_rgb(70, 230, 110);
@@ -17,7 +17,7 @@ const MISS_LENGTH: f64 = 20_000.0;
 /// A probe's ray, and what it hit in the scene last asked.
 pub struct Shot {
     ray: Ray,
-    found: Option<(Scene, Vec<Option<Hit>>)>,
+    found: Option<(Scene, Probe)>,
 }
 
 impl Shot {
@@ -55,7 +55,7 @@ impl Sketch<'_> {
 
 fn banner(context: &egui::Context, name: &str, anchor: Align2, offset: [f32; 2], contents: impl FnOnce(&mut egui::Ui)) {
     egui::Area::new(egui::Id::unique(name)).anchor(anchor, offset).show(context, |ui| {
-        ui.set_max_width(620.0);
+        ui.set_max_width((context.content_rect().width() - super::panel::WIDTH - 40.0).clamp(200.0, 620.0));
         egui::Frame::popup(ui.style()).show(ui, contents);
     });
 }
@@ -71,13 +71,17 @@ impl Editor {
             let points: Vec<_> = points.iter().map(|point| DVec3::new(point.x, layer.height, point.y)).collect();
             points.windows(2).for_each(|pair| sketch.line(Segment { from: pair[0], to: pair[1] }, Color32::WHITE));
             points.iter().for_each(|&point| sketch.dot(point, Color32::WHITE));
+            banner(ui.ctx(), "outline", Align2::RIGHT_BOTTOM, [-8.0, -8.0], |ui| {
+                ui.label("Click three or more corners in the sky, then press Finish region.");
+            });
         }
 
         let Some(shot) = &mut self.shot else { return };
         if shot.found.as_ref().is_none_or(|(asked, _)| asked != scene) {
-            shot.found = self.sky.probe(&Line::Ray(shot.ray)).ok().map(|probe| (scene.clone(), probe.layers));
+            shot.found = self.sky.probe(&Line::Ray(shot.ray)).ok().map(|probe| (scene.clone(), probe));
         }
-        let hit = shot.found.as_ref().and_then(|(_, hits)| *hits.get(self.selected)?);
+        let Some((_, probe)) = &shot.found else { return };
+        let hit = probe.layers.get(self.selected).copied().flatten();
         let (end, colour, text) = match hit.zip(layer) {
             Some((hit, layer)) => (hit.point, if hit.inside_region { INSIDE } else { OUTSIDE }, hit.describe(layer)),
             None => (shot.ray.at(MISS_LENGTH), MISSED, "no intersection".into()),
@@ -85,7 +89,8 @@ impl Editor {
         sketch.line(Segment { from: shot.ray.origin, to: end }, colour);
         [shot.ray.origin, end].into_iter().for_each(|point| sketch.dot(point, colour));
         banner(ui.ctx(), "probe", Align2::RIGHT_TOP, [-8.0, 8.0], |ui| {
-            ui.add(egui::Label::new(egui::RichText::new(text).color(colour)).extend());
+            ui.colored_label(colour, text);
+            ui.label(format!("the clouds pass {:.0}% of the light along the ray", 100.0 * probe.transmittance));
         });
     }
 
@@ -104,7 +109,8 @@ impl Editor {
 
     pub fn help(&mut self, context: &egui::Context) {
         let window = egui::Window::new("Keys").open(&mut self.show_help).collapsible(false).resizable(false);
-        window.anchor(Align2::CENTER_CENTER, [0.0, 0.0]).show(context, |ui| {
+        let room = context.content_rect().height() - 60.0;
+        window.vscroll(room < 320.0).max_height(room).anchor(Align2::CENTER_CENTER, [0.0, 0.0]).show(context, |ui| {
             egui::Grid::new("keys").striped(true).show(ui, |ui| {
                 for (keys, action) in HELP {
                     ui.strong(keys);

@@ -8,7 +8,7 @@ use cloudmarch::scene::keys;
 use cloudmarch::scene::{Kind, Layer, MAX_LAYERS, PRESETS, Projection, Sun};
 use egui::{Slider, SliderClamping, Ui};
 
-const WIDTH: f32 = 296.0;
+pub const WIDTH: f32 = 296.0;
 
 fn sun_controls(ui: &mut Ui, sun: &mut Sun, resolved: &Sun, time: f64) {
     let mut dated = sun.at.is_some();
@@ -47,7 +47,8 @@ impl Editor {
                 let fill = ui.visuals().panel_fill.gamma_multiply(0.94);
                 egui::Frame::window(ui.style()).fill(fill).show(ui, |ui| {
                     ui.set_width(WIDTH);
-                    ui.spacing_mut().slider_width = 128.0;
+                    ui.spacing_mut().slider_width = 118.0;
+                    ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
                     ui.spacing_mut().interact_size.x = 76.0;
                     ui.style_mut().visuals.override_text_color = Some(egui::Color32::from_gray(215));
                     self.toolbar(ui);
@@ -75,11 +76,13 @@ impl Editor {
     fn toolbar(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
             let presets = ui.menu_button("Presets", |ui| {
-                for preset in PRESETS {
-                    if button(ui, true, preset.name, preset.description()) {
-                        self.leave(Leaving::Preset(preset.name));
+                egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 60.0).show(ui, |ui| {
+                    for preset in PRESETS {
+                        if button(ui, true, preset.name, preset.description()) {
+                            self.leave(Leaving::Preset(preset.name));
+                        }
                     }
-                }
+                });
             });
             presets.response.on_hover_text("Start from a built-in sky.");
             if button(ui, true, "Open", "Open a scene file, or a PNG or EXR that holds one (Ctrl+O).") {

@@ -2,6 +2,7 @@
 
 use super::editor::Editor;
 use super::governor::Governor;
+use super::input::run_in_order;
 use cloudmarch::{Error, Gpu, Output, Quality, Renderer, Result, Viewport, ViewportSettings};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -117,7 +118,7 @@ impl Screen {
         let seconds = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f64();
         let mut step = if self.viewport.is_finished(&self.renderer) { 0.02 } else { seconds.min(0.5) };
         let input = self.input.take_egui_input(window);
-        let mut output = self.input.egui_ctx().clone().run_ui(input, |ui| editor.frame(ui, std::mem::take(&mut step)));
+        let mut output = run_in_order(self.input.egui_ctx(), input, |ui| editor.frame(ui, std::mem::take(&mut step)));
         self.input.handle_platform_output(window, std::mem::take(&mut output.platform_output));
         let wanted =
             output.viewport_output.values().map(|viewport| viewport.repaint_delay).min().unwrap_or(Duration::MAX);

@@ -167,7 +167,7 @@ fn randomise<T>(random: &mut Random, keys: &[keys::Key<T>], table: &mut T) {
 #[test]
 fn random_scenes_with_extremes_give_finite_pictures() {
     let kinds: Vec<Kind> = Kind::ALL.iter().copied().filter(|&kind| kind != Kind::Grid).collect();
-    for seed in cases(50) {
+    for seed in cases(100) {
         let (mut random, mut scene) = (Random::new(seed), Scene::default());
         scene.layers = (0..random.pick(&[1, 2, 3, 8])).map(|_| Layer::new(random.pick(&kinds))).collect();
         scene.layers.iter_mut().for_each(|layer| randomise(&mut random, keys::LAYER, layer));
@@ -181,9 +181,9 @@ fn random_scenes_with_extremes_give_finite_pictures() {
         scene.camera.projection = random.pick(Projection::ALL);
         (scene.world.curvature, scene.world.atmosphere) =
             (random.pick(&[false, true]), random.pick(&[false, true, true]));
-        // The light volume costs a hundred times what the rest does, so one scene in five gets one.
+        // The light volume costs a hundred times what the rest does, so one scene in ten gets one.
         let pass =
-            [Pass::Color, Pass::Transmittance, Pass::Depth, Pass::Shadow, Pass::Transmittance][seed as usize % 5];
+            if seed % 10 == 0 { Pass::Color } else { random.pick(&[Pass::Transmittance, Pass::Depth, Pass::Shadow]) };
         assert!(!on_gpu(&scene, Still { pass, ..Still::new(9, 9) }).pixels.is_empty());
     }
 }
