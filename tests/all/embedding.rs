@@ -122,7 +122,11 @@ impl Host {
     }
 
     fn converge(&mut self, renderer: &mut Renderer) -> Vec<Vec3> {
-        (0..42).map(|_| self.frame(renderer, 0..0, 100.0, 0.0)).last().unwrap()
+        let finished = (0..200).find_map(|_| {
+            let picture = self.frame(renderer, 0..0, 100.0, 0.0);
+            self.viewport.is_finished(renderer).then_some(picture)
+        });
+        finished.expect("a view at rest finishes")
     }
 }
 
