@@ -87,8 +87,15 @@ impl Scene {
         let table: Table = text.parse().map_err(|error: toml::de::Error| {
             let offset = error.span().map(|span| span.start);
             let start = offset.and_then(|offset| text.get(..offset)?.rfind('\n')).map_or(0, |newline| newline + 1);
-            let line: String = text[start..].lines().next().unwrap_or("").chars().take(80).collect();
-            at(offset, format!("{}, in `{}`", error.message(), line.trim()))
+            let letters = text[start..].lines().next().unwrap_or("").trim().chars().take(80);
+            // A stray carriage return or no-break space is the usual cause, and would not show.
+            let visible = |letter: char| match letter {
+                ' ' => " ".into(),
+                _ if letter.is_whitespace() || letter.is_control() => letter.escape_default().to_string(),
+                _ => letter.to_string(),
+            };
+            let line: String = letters.map(visible).collect();
+            at(offset, format!("{}, in `{line}`", error.message()))
         })?;
         let mut scene = Self::from_table(table).map_err(|error| match &error {
             Error::Key { key, .. } => at(locate(text, key), error.to_string()),
@@ -110,7 +117,7 @@ impl Scene {
             match (key.as_str(), &toml) {
                 ("version", _) if number(&toml) == Some(FORMAT_VERSION as f64) => {}
                 ("version", _) => {
-                    return Err(Error::key(key, format!("this cloudmarch reads version {FORMAT_VERSION}")));
+                    return Err(Error::key(key, format!("this cloudmarch reads version {FORMAT_VERSION}, not {toml}")));
                 }
                 ("layer", Toml::Array(layers)) => {
                     for (index, layer) in layers.iter().enumerate() {
