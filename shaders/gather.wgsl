@@ -1,23 +1,24 @@
-// Averages the rays of each pixel of a still's tile, for reading back. Twin of `Seen::mean` in src/picture.rs.
+// Adds one ray to the mean of each pixel of a still's tile. Twin of `Seen::mean` in src/picture.rs.
 
 @group(0) @binding(0) var<uniform> rays: Rays;
 @group(0) @binding(1) var ray_light: texture_2d<f32>;
 @group(0) @binding(2) var ray_cloud: texture_2d<f32>;
 @group(0) @binding(3) var<storage, read_write> pixels: array<array<vec4f, 2>>;
+@group(0) @binding(4) var<storage, read_write> disagreement: array<atomic<u32>>;
 
 @compute @workgroup_size(8, 8)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-    let size = rays.count / rays.per_side;
-    if any(id.xy >= size) {
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: vec3u) {
+    let square = square_index(group, rays.count);
+    if any(id.xy >= rays.count) || atomicLoad(&disagreement[square]) < rays.tolerance {
         return;
     }
-    let count = rays.per_side * rays.per_side;
-    var light = vec4f(0.0);
-    var cloud = vec4f(0.0);
-    for (var sample = 0u; sample < count; sample++) {
-        let ray = id.xy * rays.per_side + vec2u(sample % rays.per_side, sample / rays.per_side);
-        light += textureLoad(ray_light, ray, 0);
-        cloud += textureLoad(ray_cloud, ray, 0);
+    let index = id.y * rays.count.x + id.x;
+    let before = pixels[index];
+    let light = textureLoad(ray_light, id.xy, 0);
+    let share = 1.0 / f32(rays.sequence + 1u);
+    pixels[index] = array(mix(before[0], light, share), mix(before[1], textureLoad(ray_cloud, id.xy, 0), share));
+    if rays.sequence == 1u {
+        let apart = dot(abs(light.rgb - before[0].rgb), LUMA) / (0.5 * dot(light.rgb + before[0].rgb, LUMA) + 1e-9);
+        atomicMax(&disagreement[square], u32(1000.0 * apart));
     }
-    pixels[id.y * size.x + id.x] = array(light / f32(count), cloud / f32(count));
 }

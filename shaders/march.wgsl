@@ -7,6 +7,7 @@
 @group(2) @binding(2) var cloud_out: texture_storage_2d<rgba16float, write>;
 @group(2) @binding(3) var front_out: texture_storage_2d<rgba16float, write>;
 @group(2) @binding(4) var strata_out: texture_storage_2d<rgba16float, write>;
+@group(2) @binding(5) var<storage> disagreement: array<u32>;
 
 struct Seen {
     light: vec4f,
@@ -158,11 +159,9 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     // Z-order keeps the rays that run together close together, whatever the hardware's width.
     let bits = vec2u(lane, lane >> 1u);
     let id = 8u * group.xy + ((bits & vec2u(1u)) | ((bits >> vec2u(1u)) & vec2u(2u)) | ((bits >> vec2u(2u)) & vec2u(4u)));
-    if all(id < rays.count) {
+    if all(id < rays.count) && disagreement[square_index(group, rays.count)] >= rays.tolerance {
         let ray = rays.first + id;
-        let within = ray % rays.per_side;
-        let sample = rays.sequence + within.y * rays.per_side + within.x;
-        let seen = march(rays.offset + vec2f(ray) * rays.spacing, dither(ray / rays.per_side, sample));
+        let seen = march(rays.offset + vec2f(ray) * rays.spacing, dither(ray, rays.sequence));
         textureStore(light_out, id, seen.light);
         textureStore(cloud_out, id, seen.cloud);
         textureStore(front_out, id, seen.front);

@@ -22,6 +22,11 @@ fn dither(pixel: vec2u, sample: u32) -> vec3f {
     return vec3f(unit(bits.x), unit(bits.y), unit(bits.z));
 }
 
+// A workgroup's place in the rows of 8 x 8 squares that cover `size`.
+fn square_index(group: vec3u, size: vec2u) -> u32 {
+    return group.y * ((size.x + 7u) / 8u) + group.x;
+}
+
 fn table_uv(share: vec2f, size: vec2f) -> vec2f {
     return (saturate(share) * (size - 1.0) + 0.5) / size;
 }

@@ -5,7 +5,7 @@ use crate::optics::tone::{encode_srgb, grain, tone};
 use crate::scene::Projection;
 use crate::settings::{Pass, Still, check_size};
 use crate::{Error, Result, Sky};
-use glam::{UVec2, Vec3, Vec4};
+use glam::{UVec2, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 use std::ops::ControlFlow;
 
@@ -118,8 +118,10 @@ impl<'a> Shot<'a> {
         Ok(Self { sky, still: *still, size, lens: if still.unfiltered { lens.unfiltered() } else { lens } })
     }
 
-    pub fn rays_per_side(&self) -> u32 {
-        if self.still.unfiltered { 1 } else { self.still.quality.rays_per_side() }
+    /// Where a pixel's rays pass through it: a square lattice, with its diagonal first.
+    pub fn ray_offsets(&self) -> impl ExactSizeIterator<Item = Vec2> {
+        let side = if self.still.unfiltered { 1 } else { self.still.quality.rays_per_side() };
+        (0..side * side).map(move |ray| ((UVec2::new(ray, ray + ray / side) % side).as_vec2() + 0.5) / side as f32)
     }
 
     fn finish(&self, pixel: UVec2, seen: &Seen) -> Vec3 {

@@ -39,6 +39,11 @@ impl Quality {
         [1, 1, 2, 3][self as usize]
     }
 
+    /// On the GPU, a still takes no more rays where the first two agree within this many thousandths.
+    pub(crate) fn ray_tolerance(self) -> u32 {
+        [0, 0, 60, 0][self as usize]
+    }
+
     /// In real time, one pixel of a square this wide is marched each frame.
     pub(crate) fn block(self) -> u32 {
         [4, 4, 4, 2][self as usize]

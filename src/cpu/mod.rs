@@ -23,12 +23,9 @@ pub fn render(sky: &Sky, still: &Still, progress: Progress) -> Result<Picture> {
         growth: still.quality.step_growth(),
         pass: still.pass,
     };
-    let side = shot.rays_per_side();
     let pixel = |pixel: UVec2| {
-        Seen::mean((0..side * side).map(|sample| {
-            let ray = pixel * side + UVec2::new(sample % side, sample / side);
-            marcher.march((ray.as_vec2() + 0.5) / side as f32, dither(pixel, sample))
-        }))
+        let rays = shot.ray_offsets().enumerate();
+        Seen::mean(rays.map(|(ray, offset)| marcher.march(pixel.as_vec2() + offset, dither(pixel, ray as u32))))
     };
     shot.develop(96, progress, |tile| Ok(tile.pixels().map(pixel).collect()))
 }

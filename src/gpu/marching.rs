@@ -1,7 +1,7 @@
 //! A batch of rays and the images that the march writes them to.
 
 use super::binding::{Bound, Slot, bind};
-use super::resources::{Image, uniform};
+use super::resources::{Image, buffer, uniform};
 use crate::layout::shared_struct;
 use crate::lens::Lens;
 use crate::{Pass, Quality};
@@ -18,9 +18,9 @@ shared_struct! {
         offset: Vec2,
         spacing: f32,
         growth: f32,
-        /// Rays along a side of a square that is averaged, and so shares a dither sequence.
-        per_side: u32,
-        /// Where that sequence starts.
+        /// A square of rays is left out if its disagreement is under this.
+        tolerance: u32,
+        /// How far along their dither sequences the rays are.
         sequence: u32,
         /// A `Pass`.
         shows: u32,
@@ -32,7 +32,7 @@ impl Rays {
     /// One ray for each pixel from the image's corner.
     pub fn new(lens: Lens, count: UVec2, quality: Quality, pass: Pass) -> Self {
         let (growth, daring) = (quality.step_growth(), quality.daring());
-        Self { lens, count, spacing: 1.0, growth, daring, per_side: 1, shows: pass as u32, ..Self::default() }
+        Self { lens, count, spacing: 1.0, growth, daring, shows: pass as u32, ..Self::default() }
     }
 }
 
@@ -44,6 +44,8 @@ pub struct RayImages {
     /// For a host's geometry: the clouds alone, and their opacity over the kilometres to each stratum.
     pub front: Image,
     pub strata: Image,
+    /// For each 8 x 8 square of a still, the most thousandths by which a pixel's first two rays differ.
+    pub disagreement: wgpu::Buffer,
     pub bound: Bound,
 }
 
@@ -51,8 +53,10 @@ impl RayImages {
     pub fn new(device: &wgpu::Device, size: UVec2) -> Self {
         let (rays, [light, cloud, front, strata]) =
             (uniform::<Rays>(device), [(); 4].map(|()| Image::computed(device, size)));
-        let bound =
-            bind(device, &[&[Slot::Uniform(&rays)], &[&light, &cloud, &front, &strata].map(Slot::Write)[..]].concat());
-        Self { rays, light, cloud, front, strata, bound }
+        let squares = size.map(|length| length.div_ceil(8)).element_product();
+        let disagreement = buffer(device, 4 * u64::from(squares), wgpu::BufferUsages::STORAGE);
+        let written = [&light, &cloud, &front, &strata].map(Slot::Write);
+        let bound = bind(device, &[&[Slot::Uniform(&rays)], &written[..], &[Slot::Input(&disagreement)]].concat());
+        Self { rays, light, cloud, front, strata, disagreement, bound }
     }
 }

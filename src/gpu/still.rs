@@ -9,17 +9,18 @@ use super::resources::buffer;
 use super::{Renderer, shaders};
 use crate::picture::{Seen, Shot, Tile};
 use crate::{Picture, Progress, Result, Still};
-use glam::{UVec2, Vec2};
+use glam::UVec2;
 
-const TILE_RAYS: u32 = 384;
+/// A multiple of 8, so that the squares which share a count of rays do not depend on the tiles.
+const TILE_SIDE: u32 = 384;
 
 impl Renderer {
     /// Draws a finished picture of the current sky. It submits work and waits for it.
     pub fn still(&mut self, still: &Still, progress: Progress) -> Result<Picture> {
-        self.still_in_tiles(still, TILE_RAYS, progress)
+        self.still_in_tiles(still, TILE_SIDE, progress)
     }
 
-    pub(crate) fn still_in_tiles(&mut self, still: &Still, tile_rays: u32, progress: Progress) -> Result<Picture> {
+    pub(crate) fn still_in_tiles(&mut self, still: &Still, side: u32, progress: Progress) -> Result<Picture> {
         let (sky, device, queue) = (self.sky.clone(), self.device.clone(), self.queue.clone());
         let shot = Shot::new(&sky, still)?;
         if still.pass.is_light() {
@@ -28,14 +29,10 @@ impl Renderer {
             }
         }
 
-        let per_side = shot.rays_per_side();
         let bytes = |size: UVec2| u64::from(size.element_product()) * size_of::<Seen>() as u64;
-        let images = RayImages::new(&device, UVec2::splat(tile_rays));
-        let pixels = buffer(
-            &device,
-            bytes(UVec2::splat(tile_rays / per_side)),
-            wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC,
-        );
+        let images = RayImages::new(&device, UVec2::splat(side));
+        let pixels =
+            buffer(&device, bytes(UVec2::splat(side)), wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC);
         let gathered = bind(
             &device,
             &[
@@ -43,27 +40,33 @@ impl Renderer {
                 Slot::Read(&images.light),
                 Slot::Read(&images.cloud),
                 Slot::Storage(&pixels),
+                Slot::Storage(&images.disagreement),
             ],
         );
-        let gather = compute_pipeline(&device, shaders::gather(), &[&gathered]);
-        shot.develop(tile_rays / per_side, progress, |Tile { corner, size }| {
-            let rays = Rays {
-                first: corner * per_side,
-                offset: Vec2::splat(0.5 / per_side as f32),
-                spacing: 1.0 / per_side as f32,
-                per_side,
-                ..Rays::new(shot.lens, size * per_side, still.quality, still.pass)
-            };
-            queue.write_buffer(&images.rays, 0, bytemuck::bytes_of(&rays));
+        let (march, gather) = (self.march(), compute_pipeline(&device, shaders::gather(), &[&gathered]));
+        let tolerance = if still.pass.is_light() { still.quality.ray_tolerance() } else { 0 };
+        shot.develop(side, progress, |Tile { corner, size }| {
+            for (sequence, offset) in (0..).zip(shot.ray_offsets()) {
+                let rays = Rays {
+                    first: corner,
+                    offset,
+                    sequence,
+                    tolerance: if sequence < 2 { 0 } else { tolerance },
+                    ..Rays::new(shot.lens, size, still.quality, still.pass)
+                };
+                queue.write_buffer(&images.rays, 0, bytemuck::bytes_of(&rays));
+                run(&device, &queue, |encoder| {
+                    if sequence == 0 {
+                        encoder.clear_buffer(&pixels, 0, None);
+                        encoder.clear_buffer(&images.disagreement, 0, None);
+                    }
+                    let mut recorder = Recorder { encoder, timer: None };
+                    let groups = [&self.tables.bound, &self.light.volume, &images.bound];
+                    recorder.compute("march", &march, &groups, size.extend(1));
+                    recorder.compute("gather", &gather, &[&gathered], size.extend(1));
+                })?;
+            }
             read_back(&device, &queue, bytes(size), |encoder, out| {
-                let mut recorder = Recorder { encoder, timer: None };
-                recorder.compute(
-                    "march",
-                    &self.march(),
-                    &[&self.tables.bound, &self.light.volume, &images.bound],
-                    rays.count.extend(1),
-                );
-                recorder.compute("gather", &gather, &[&gathered], size.extend(1));
                 encoder.copy_buffer_to_buffer(&pixels, 0, out, 0, bytes(size));
             })
         })

@@ -134,7 +134,7 @@ fn tiles_leave_no_seams_at_awkward_widths() {
         let mut draw = |tile| {
             renderer.still_in_tiles(&Still::new(width, 19), tile, &mut |_| ControlFlow::Continue(())).unwrap().pixels
         };
-        assert!(draw(2048) == draw(26), "{width}");
+        assert!(draw(2048) == draw(16), "{width}");
     }
     GPU.check().unwrap();
 }
