@@ -41,7 +41,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let distant = frame.previous_from_now * vec4f(sight.direction + sight.origin * 1e-7, 1e-7);
     let parallax = 0.5 * length((seen.xy / seen.w - distant.xy / distant.w) * size);
     let trust = select(1.0, max(1.0 / (1.0 + 2.2 * parallax), 0.2), seen.w > 0.0 && distant.w > 0.0);
-    let slack = 0.2 * (high - low);
+    let slack = 0.1 * (high - low);
     textureStore(low_out, id.xy, max(low - slack, vec4f(0.0)));
     textureStore(high_out, id.xy, min(high + slack, vec4f(6e4)));
     textureStore(motion_out, id.xy, vec4f(motion, trust, 0.0));

@@ -86,7 +86,7 @@ fn walker_cross(walker: Walker, walk: ptr<function, Walk>, deck: Deck, span: vec
         before = here.shape;
         // The surface is seldom much nearer than its depth says, and deep in a cloud little is left to see.
         // A wisp that is leapt over leaves a larger blotch the nearer it is.
-        let outside = before.leap * walker.daring * mix(0.45, 1.2, t / (t + 4000.0));
+        let outside = before.leap * walker.daring * min(0.48 + t / 10000.0, 1.0);
         let within = min(outside + 0.15 * walk.depth / (here.densest + 1e-9), 0.1 * (t + deck.standoff)) * f32(before.leap > 0.0);
         let leap = max(max(before.clearance, 0.0), select(outside, within, before.depth > 0.0));
         index = max(index + 1.0, floor(log((t + leap + deck.standoff) / near) / rate + walker.dither.x + 0.3 * walker.daring));

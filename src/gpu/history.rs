@@ -87,8 +87,8 @@ impl History {
 
         let (block, at_rest) = (quality.block(), self.frames_at_rest > 0);
         let (round, first_round_at_rest) = (self.frames / block.pow(2), self.frames_at_rest <= block.pow(2));
-        // Each round of the block takes another place within the pixel, from the plastic number's sequence.
-        let within = (0.5 + (round % 1024) as f32 * Vec2::new(0.754_877_7, 0.569_840_3)).fract();
+        // Each round of the block takes another place within the pixel, by steps (√11, √12) unlike the dither's.
+        let within = (0.5 + (round % 1024) as f32 * Vec2::new(0.316_624_8, 0.464_101_6)).fract();
         let rays = Rays {
             offset: marched_pixel(self.frames, block).as_vec2() + if at_rest { within } else { Vec2::splat(0.5) },
             spacing: block as f32,
