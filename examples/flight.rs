@@ -156,7 +156,8 @@ impl World {
 
         (self.scene.time, self.scene.camera.position) = (seconds, eye);
         self.sky.set_scene(&self.scene)?;
-        Ok(self.gpu.clone().run(|encoder| {
+        // It is not waited for: the next frame is recorded while the GPU draws this one.
+        Ok(self.gpu.clone().submit(|encoder| {
             self.sky.prepare(encoder);
             self.sky.light_host(encoder, &mut self.lighting);
             self.own_pass(encoder, &self.colour, Some(&self.depth));

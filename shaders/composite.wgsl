@@ -18,7 +18,7 @@ fn composite(screen: Screen) -> @location(0) vec4f {
     let depth = textureLoad(host_depth, vec2u(screen.uv * vec2f(textureDimensions(host_depth))), 0).x;
     let seen = textureSampleLevel(resolved, clamped, screen.uv, 0.0);
     if depth == frame.far_depth {
-        return vec4f(min(sky_light(screen.uv, seen), vec3f(6e4)), 0.0);
+        return storable(vec4f(sky_light(screen.uv, seen), 0.0));
     }
     let offset = frame.offset_from_clip * vec4f((2.0 * screen.uv - 1.0) * vec2f(1.0, -1.0), depth, 1.0);
     let distance = length(offset.xyz) / max(abs(offset.w), 1e-20);
@@ -31,5 +31,5 @@ fn composite(screen: Screen) -> @location(0) vec4f {
     // Opaque cloud is all that the sky's own image shows, and that is sharper.
     let colour = mix(cloud.rgb / max(cloud.a, 1e-4), seen.rgb, saturate(20.0 * cloud.a - 19.0));
     let light = colour * opacity + (1.0 - opacity) * haze.rgb;
-    return vec4f(min(light * frame.gain, vec3f(6e4)), (1.0 - opacity) * haze.a);
+    return storable(vec4f(light * frame.gain, (1.0 - opacity) * haze.a));
 }

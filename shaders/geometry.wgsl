@@ -18,7 +18,7 @@ struct Plane {
 }
 
 struct Polygon {
-    vertices: array<vec3f, MAX_VERTICES>,
+    vertices: array<vec4f, MAX_VERTICES>,
     count: u32,
     plane: Plane,
 }
@@ -53,8 +53,8 @@ fn segment_hit_plane(segment: Segment, plane: Plane) -> f32 {
 fn polygon_contains(polygon: ptr<function, Polygon>, point: vec3f) -> bool {
     var turn = 0.0;
     for (var i = 0u; i < polygon.count; i++) {
-        let a = polygon.vertices[i] - point;
-        let b = polygon.vertices[(i + 1u) % polygon.count] - point;
+        let a = polygon.vertices[i].xyz - point;
+        let b = polygon.vertices[(i + 1u) % polygon.count].xyz - point;
         let sine = dot(cross(a, b), polygon.plane.normal);
         let cosine = dot(a, b);
         if cosine <= 0.0 && abs(sine) <= ON_EDGE * -cosine {

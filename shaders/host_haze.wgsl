@@ -14,5 +14,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let among_clouds = track_new(sight.origin, sight.direction, lighting.curved != 0u);
     let reach = HAZE_NEAR * (exp2(f32(id.z) * HAZE_DOUBLINGS) - 1.0);
     let whole = haze(track_new(sight.origin, sight.direction, true), among_clouds, Stops(), reach, 0.5)[2];
-    textureStore(haze_out, id.xy, id.z, vec4f(min(whole.light, vec3f(6e4)), whole.transmittance.g));
+    textureStore(haze_out, id.xy, id.z, storable(vec4f(whole.light, whole.transmittance.g)));
 }

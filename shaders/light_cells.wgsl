@@ -48,5 +48,5 @@ fn cell_depths(own: u32, cell: vec3u) -> vec4f {
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) cell: vec3u) {
-    textureStore(cells_out, cell.xy, cell.z, cell_depths(job.cascade, cell));
+    textureStore(cells_out, cell.xy, cell.z, storable(cell_depths(job.cascade, cell)));
 }

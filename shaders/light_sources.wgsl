@@ -94,8 +94,8 @@ fn main(@builtin(global_invocation_id) cell: vec3u) {
     let above = depths_at(cell, vec3i(0, 0, 1)).y;
     let top_face = 0.75 * (0.5 * (depths.y + above) + air_transport);
     let cloudiest = max(depths.y, max(above, depths_at(cell, vec3i(0, 0, -1)).y));
-    textureStore(light_out, cell.xy, cell.z, vec4f(key_light(centre) * lit * scattering / (2.0 * PI), shadow));
-    textureStore(faces_out, cell.xy, cell.z, min(faces, vec4f(1e4)));
-    textureStore(closure_out, cell.xy, cell.z, vec4f(top_face, 2.0 * depths.z, forward / max(dot(scattering, LUMA), 1e-9), min(cloudiest * cascade.cell / level.thickness, 1e4)));
+    textureStore(light_out, cell.xy, cell.z, storable(vec4f(key_light(centre) * lit * scattering / (2.0 * PI), shadow)));
+    textureStore(faces_out, cell.xy, cell.z, storable(min(faces, vec4f(1e4))));
+    textureStore(closure_out, cell.xy, cell.z, storable(vec4f(top_face, 2.0 * depths.z, forward / max(dot(scattering, LUMA), 1e-9), min(cloudiest * cascade.cell / level.thickness, 1e4))));
     first_guess(cell, centre);
 }

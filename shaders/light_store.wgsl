@@ -17,6 +17,6 @@ fn main(@builtin(global_invocation_id) cell: vec3u) {
     let to_sun = textureLoad(cell_light, cell.xy, cell.z, 0).w;
     let across = textureLoad(cell_closure, cell.xy, cell.z, 0).w;
     let weight = 1.0 + 10.0 * across / (0.5 + across);
-    textureStore(radiance_out, cell.xy, cell.z, weight * vec4f(max(mean, vec3f(0.0)), 1.0));
-    textureStore(flux_out, cell.xy, cell.z, vec4f(weight * 0.75 * vec3f(up.y + down.y, up.x - down.x, up.z + down.z), exp(-to_sun / SHADOW_SCALE)));
+    textureStore(radiance_out, cell.xy, cell.z, storable(weight * vec4f(max(mean, vec3f(0.0)), 1.0)));
+    textureStore(flux_out, cell.xy, cell.z, storable(vec4f(weight * 0.75 * vec3f(up.y + down.y, up.x - down.x, up.z + down.z), exp(-to_sun / SHADOW_SCALE))));
 }

@@ -11,8 +11,8 @@ fn stream_slot(cell: vec3u) -> u32 {
 }
 
 fn pack_streams(streams: Streams) -> vec4u {
-    let up = clamp(streams.up, vec4f(-6e4), vec4f(6e4));
-    let down = clamp(streams.down, vec4f(-6e4), vec4f(6e4));
+    let up = storable(streams.up);
+    let down = storable(streams.down);
     return vec4u(pack2x16float(up.xy), pack2x16float(up.zw), pack2x16float(down.xy), pack2x16float(down.zw));
 }
 

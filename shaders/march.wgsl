@@ -4,7 +4,7 @@
 @group(1) @binding(1) var flux_volume: texture_3d<f32>;
 @group(2) @binding(0) var<uniform> rays: Rays;
 @group(2) @binding(1) var light_out: texture_storage_2d<rgba16float, write>;
-@group(2) @binding(2) var cloud_out: texture_storage_2d<rgba16float, write>;
+@group(2) @binding(2) var cloud_out: texture_storage_2d<rgba32float, write>;
 @group(2) @binding(3) var front_out: texture_storage_2d<rgba16float, write>;
 @group(2) @binding(4) var strata_out: texture_storage_2d<rgba16float, write>;
 @group(2) @binding(5) var<storage> disagreement: array<u32>;
@@ -133,7 +133,7 @@ fn march(pixel: vec2f, dither: vec3f) -> Seen {
     // Parallax follows one over the distance. Even a thin edge of near cloud shows it more than what lies behind.
     let prominence = vec3f(8.0 * volumes.opacity * volumes.opacity, sheets.opacity, 0.02);
     let nearness = dot(prominence, 1000.0 / max(vec3f(stops, ground), vec3f(5.0))) / dot(prominence, vec3f(1.0));
-    let cloud = vec4f(min(moment, 6e7) / 1000.0, opacity, transmittance, nearness);
+    let cloud = vec4f(moment / 1000.0, opacity, transmittance, nearness);
     if !is_lit {
         return Seen(vec4f(0.0), cloud, vec4f(0.0), vec4f(0.0));
     }
@@ -142,7 +142,7 @@ fn march(pixel: vec2f, dither: vec3f) -> Seen {
     let hazes = haze(air_track, track, Stops(stops, volumes.opacity), track_ground(air_track), dither.z);
     var light = volumes.light * hazes[0].transmittance + volumes.opacity * hazes[0].light
         + sheets.light * hazes[1].transmittance + sheets.opacity * hazes[1].light;
-    let front = vec4f(min(light, vec3f(6e4)), opacity);
+    let front = vec4f(light, opacity);
     let meets_ground = ground < FAR && (lighting.air == 0.0 || track_ground(air_track) < FAR);
     if rays.shows == PASS_COLOR {
         var beyond = lighting.night_sky;
@@ -151,7 +151,7 @@ fn march(pixel: vec2f, dither: vec3f) -> Seen {
         }
         light += max(1.0 - opacity, 0.0) * (hazes[2].light + hazes[2].transmittance * beyond);
     }
-    return Seen(vec4f(min(light, vec3f(6e4)), select(transmittance, 0.0, meets_ground)), cloud, front, opacity * 1000.0 / strata(points, sheets));
+    return Seen(vec4f(light, select(transmittance, 0.0, meets_ground)), cloud, front, opacity * 1000.0 / strata(points, sheets));
 }
 
 @compute @workgroup_size(64)
@@ -162,9 +162,9 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     if all(id < rays.count) && disagreement[square_index(group, rays.count)] >= rays.tolerance {
         let ray = rays.first + id;
         let seen = march(rays.offset + vec2f(ray) * rays.spacing, dither(ray, rays.sequence));
-        textureStore(light_out, id, seen.light);
+        textureStore(light_out, id, storable(seen.light));
         textureStore(cloud_out, id, seen.cloud);
-        textureStore(front_out, id, seen.front);
-        textureStore(strata_out, id, seen.strata);
+        textureStore(front_out, id, storable(seen.front));
+        textureStore(strata_out, id, storable(seen.strata));
     }
 }

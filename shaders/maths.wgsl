@@ -34,3 +34,8 @@ fn table_uv(share: vec2f, size: vec2f) -> vec2f {
 fn angle_between(a: vec3f, b: vec3f) -> f32 {
     return 2.0 * atan2(length(a - b), max(length(a + b), 1e-9));
 }
+
+// A value held to what a half float can store. Every store to one goes through this.
+fn storable(value: vec4f) -> vec4f {
+    return clamp(value, vec4f(-HALF_LIMIT), vec4f(HALF_LIMIT));
+}

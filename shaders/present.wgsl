@@ -25,7 +25,7 @@ fn sky_light(uv: vec2f, seen: vec4f) -> vec3f {
 fn main(screen: Screen) -> @location(0) vec4f {
     let light = sky_light(screen.uv, textureSampleLevel(resolved, clamped, screen.uv, 0.0));
     if !DISPLAY {
-        return vec4f(min(light, vec3f(6e4)), 1.0);
+        return storable(vec4f(light, 1.0));
     }
     let toned = tone(light, frame.night);
     let noise = grain(vec2u(screen.pixel.xy));

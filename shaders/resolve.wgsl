@@ -35,7 +35,7 @@ fn sharp_history(history: texture_2d<f32>, pixel: vec2f, size: vec2f) -> vec4f {
 
 // Some devices truncate to half floats, which would darken the history a little on every frame.
 fn rounded_to_half(value: vec4f) -> vec4f {
-    return bitcast<vec4f>((bitcast<vec4u>(value) + 0x1000u) & vec4u(0xffffe000u));
+    return bitcast<vec4f>((bitcast<vec4u>(storable(value)) + 0x1000u) & vec4u(0xffffe000u));
 }
 
 // Where a pixel's parts come from, and their weights.
@@ -77,5 +77,5 @@ fn main(screen: Screen) -> Resolved {
         + textureLoad(ray_light, blend.nearest, 0) * blend.close
         + textureSampleLevel(ray_light, clamped, blend.uv, 0.0) * blend.filler;
     let weight = blend.kept + blend.close + blend.filler;
-    return Resolved(rounded_to_half(clamp(light / weight, vec4f(0.0), vec4f(6e4))), weight);
+    return Resolved(rounded_to_half(max(light / weight, vec4f(0.0))), weight);
 }

@@ -20,5 +20,5 @@ fn in_depth(screen: Screen) -> ResolvedInDepth {
     let fresh = 1.0 - blend.kept / (blend.kept + blend.close + blend.filler);
     let front = mix(sharp_history(history_front, uv * size, size), textureSampleLevel(ray_front, clamped, blend.uv, 0.0), fresh);
     let strata = mix(textureSampleLevel(history_strata, clamped, uv, 0.0), textureLoad(ray_strata, blend.nearest, 0), fresh);
-    return ResolvedInDepth(rounded_to_half(clamp(front, vec4f(0.0), vec4f(6e4, 6e4, 6e4, 1.0))), rounded_to_half(strata));
+    return ResolvedInDepth(rounded_to_half(clamp(front, vec4f(0.0), vec4f(vec3f(FAR), 1.0))), rounded_to_half(strata));
 }

@@ -131,7 +131,7 @@ fn cloud_shape(cloud: Cloud, point: vec3f, sight: Sight) -> Shape {
         if beyond > 0.0 {
             return Shape(-1.0, 0.0, beyond, 0.0, 0.0);
         }
-        shape.extinction *= textureSampleLevel(grids, clamped, cloud.atlas_corner + within * cloud.atlas_size, 0.0).x;
+        shape.extinction *= textureSampleLevel(grids, clamped, (cloud.atlas_from_box * vec4f(within, 1.0)).xyz, 0.0).x;
     }
     return shape;
 }

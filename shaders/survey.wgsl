@@ -13,7 +13,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if any(id.xy >= rays.count) {
         return;
     }
-    var low = vec4f(6e4);
+    var low = vec4f(HALF_LIMIT);
     var high = vec4f(0.0);
     // The nearest ray round about sets the motion, so that a cloud carries its leading edge with it.
     var nearness = 0.0;
@@ -42,7 +42,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let parallax = 0.5 * length((seen.xy / seen.w - distant.xy / distant.w) * size);
     let trust = select(1.0, max(1.0 / (1.0 + 2.2 * parallax), 0.2), seen.w > 0.0 && distant.w > 0.0);
     let slack = 0.1 * (high - low);
-    textureStore(low_out, id.xy, max(low - slack, vec4f(0.0)));
-    textureStore(high_out, id.xy, min(high + slack, vec4f(6e4)));
-    textureStore(motion_out, id.xy, vec4f(motion, trust, 0.0));
+    textureStore(low_out, id.xy, storable(max(low - slack, vec4f(0.0))));
+    textureStore(high_out, id.xy, storable(high + slack));
+    textureStore(motion_out, id.xy, storable(vec4f(motion, trust, 0.0)));
 }

@@ -54,7 +54,7 @@ fn walk_points(walk: Walk) -> Points {
 }
 
 // `plain` is a constant at each call: a deck of one unmasked genus gets a loop with nothing else in it.
-fn walker_cross(walker: Walker, walk: ptr<function, Walk>, deck: Deck, span: vec2f, plain: bool) {
+fn walker_cross(walker: Walker, walk: ptr<function, Walk>, deck: Deck, span: vec2f, limit: f32, plain: bool) {
     let near = span.x + deck.standoff;
     let rate = max(min(walker.growth, log((span.y + deck.standoff) / near) * walker.growth / 0.12), 1e-6);
     let only = firstTrailingBit(deck.members) % MAX_CLOUDS;
@@ -79,7 +79,7 @@ fn walker_cross(walker: Walker, walk: ptr<function, Walk>, deck: Deck, span: vec
         }
         let extinction = 0.5 * (before.extinction + here.shape.extinction);
         walk_add(walk, vec2f(start, t), vec2f(before.depth, here.shape.depth), extinction, thinning, deck.members | (here.leader << 16u));
-        if t >= span.y || walk.depth >= SPENT {
+        if t >= span.y || walk.depth >= limit {
             break;
         }
         start = t;
@@ -95,10 +95,14 @@ fn walker_cross(walker: Walker, walk: ptr<function, Walk>, deck: Deck, span: vec
 }
 
 fn walker_walk(walker: Walker, reach: f32) -> Walk {
-    var walk = Walk(0.0, 0.0, MARKS + MARK_SWAY * (2.0 * walker.dither.y - 1.0), vec4f(-1.0), vec4u(0u), 0.0);
+    return walker_walk_until(walker, reach, MARKS + MARK_SWAY * (2.0 * walker.dither.y - 1.0), SPENT);
+}
+
+fn walker_walk_until(walker: Walker, reach: f32, marks: vec4f, limit: f32) -> Walk {
+    var walk = Walk(0.0, 0.0, marks, vec4f(-1.0), vec4u(0u), 0.0);
     let count = medium.deck_count;
     var visit = 0u;
-    while walk.depth < SPENT {
+    while walk.depth < limit {
         // Neighbouring rays find their next deck first, so that they march together.
         var deck: Deck;
         var span = vec2f(0.0);
@@ -111,9 +115,9 @@ fn walker_walk(walker: Walker, reach: f32) -> Walk {
             break;
         }
         if NO_OVERLAPS || (countOneBits(deck.members) == 1u && (deck.members & medium.plain) != 0u) {
-            walker_cross(walker, &walk, deck, span, true);
+            walker_cross(walker, &walk, deck, span, limit, true);
         } else {
-            walker_cross(walker, &walk, deck, span, false);
+            walker_cross(walker, &walk, deck, span, limit, false);
         }
         if visit == 2u * count {
             break;

@@ -41,10 +41,12 @@ mod track;
 
 pub use difference::Difference;
 pub use error::{Error, Result};
-pub use gpu::{Gpu, HostCamera, HostLighting, Output, Renderer, Viewport, ViewportSettings, adapters};
+pub use gpu::{
+    Gpu, HostCamera, HostLighting, Output, Renderer, Viewport, ViewportSettings, adapters, is_caught_device_loss,
+};
 pub use medium::grid::Grid;
 pub use picture::{Picture, Progress};
-pub use probe::{Hit, Line, Probe};
+pub use probe::{Hit, Line, Meeting, Passage, Probe};
 pub use scene::Scene;
 pub use settings::{Pass, Quality, Still, check_size};
 pub use sky::{Lamp, Sky};

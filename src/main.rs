@@ -1,6 +1,7 @@
 //! The `cloudmarch` command.
 
 mod cli;
+mod signals;
 mod viewer;
 
 fn main() -> std::process::ExitCode {

@@ -1,6 +1,6 @@
 //! Small functions that WGSL has built in, and the integer hashes. Twin of `shaders/maths.wgsl`.
 
-use glam::{UVec2, UVec3, Vec3};
+use glam::{UVec2, UVec3, Vec3, Vec4};
 
 /// Rec.709 weights.
 pub const LUMA: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
@@ -89,4 +89,13 @@ impl Random {
 #[inline]
 pub fn angle_between(a: Vec3, b: Vec3) -> f32 {
     2.0 * (a - b).length().atan2((a + b).length())
+}
+
+/// The most that is stored in a half float. The type ends at 65,504, and most drivers store infinity past that.
+pub const HALF_LIMIT: f32 = 6e4;
+
+/// A value held to what a half float can store.
+#[inline]
+pub fn storable(value: Vec4) -> Vec4 {
+    value.clamp(Vec4::splat(-HALF_LIMIT), Vec4::splat(HALF_LIMIT))
 }

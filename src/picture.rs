@@ -77,9 +77,23 @@ impl Seen {
 
     pub fn mean(all: impl ExactSizeIterator<Item = Self>) -> Self {
         let share = 1.0 / all.len() as f32;
-        let sum =
-            all.fold(Self::default(), |sum, one| Self { light: sum.light + one.light, cloud: sum.cloud + one.cloud });
-        Self { light: sum.light * share, cloud: sum.cloud * share }
+        all.fold(Self::default(), |sum, one| sum + one) * share
+    }
+}
+
+impl std::ops::Add for Seen {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { light: self.light + other.light, cloud: self.cloud + other.cloud }
+    }
+}
+
+impl std::ops::Mul<f32> for Seen {
+    type Output = Self;
+
+    fn mul(self, share: f32) -> Self {
+        Self { light: self.light * share, cloud: self.cloud * share }
     }
 }
 
@@ -129,11 +143,11 @@ impl<'a> Shot<'a> {
         match self.still.pass {
             Pass::Color if seen.light.w > 0.0 => {
                 let (discs, width) = (&self.sky.discs, self.lens.pixel_angle);
-                let exposed_sun = discs.sun.max_element() * self.sky.exposure() / self.sky.unit;
-                let sun_width = width.max((exposed_sun / (std::f32::consts::PI * self.still.ceiling)).sqrt());
+                let ceiling = self.still.ceiling * self.sky.unit / self.sky.exposure();
                 let direction = self.lens.sightline(pixel.as_vec2() + 0.5).direction;
-                let night = if discs.has_night_sky() { discs.night_sky(direction, width) } else { Vec3::ZERO };
-                (seen.light.truncate() + (discs.sun_disc(direction, sun_width) + night) * seen.light.w) / self.sky.unit
+                let night = if discs.has_night_sky() { discs.night_sky(direction, width, ceiling) } else { Vec3::ZERO };
+                (seen.light.truncate() + (discs.sun_disc(direction, width, ceiling) + night) * seen.light.w)
+                    / self.sky.unit
             }
             Pass::Color | Pass::Clouds => seen.light.truncate() / self.sky.unit,
             Pass::Transmittance => Vec3::splat(transmittance),
@@ -142,12 +156,13 @@ impl<'a> Shot<'a> {
         }
     }
 
-    /// Draws the picture in square tiles of `side` pixels. `draw` gives a tile's pixels row by row.
+    /// Draws the picture in square tiles of `side` pixels. `draw` gives a tile's pixels row by row,
+    /// and may report the share of the tile that is done, which fails once the job has been stopped.
     pub fn develop(
         &self,
         side: u32,
         progress: Progress,
-        mut draw: impl FnMut(Tile) -> Result<Vec<Seen>>,
+        mut draw: impl FnMut(Tile, &mut dyn FnMut(f32) -> Result<()>) -> Result<Vec<Seen>>,
     ) -> Result<Picture> {
         let (size, pass, count) = (self.size, self.still.pass, self.size.element_product() as usize);
         let mut picture = Picture {
@@ -160,12 +175,14 @@ impl<'a> Shot<'a> {
         };
         let tiles = size.map(|length| length.div_ceil(side));
         for index in 0..tiles.element_product() {
-            if progress(index as f32 / tiles.element_product() as f32).is_break() {
-                return Err(Error::Interrupted);
-            }
+            let mut report = |share: f32| match progress((index as f32 + share) / tiles.element_product() as f32) {
+                ControlFlow::Continue(()) => Ok(()),
+                ControlFlow::Break(()) => Err(Error::Interrupted),
+            };
+            report(0.0)?;
             let corner = UVec2::new(index % tiles.x, index / tiles.x) * side;
             let tile = Tile { corner, size: (size - corner).min(UVec2::splat(side)) };
-            let seen = draw(tile)?;
+            let seen = draw(tile, &mut report)?;
             let finished: Vec<_> =
                 tile.pixels().zip(&seen).map(|(pixel, seen)| (pixel, self.finish(pixel, seen))).collect();
             for ((pixel, value), seen) in finished.into_iter().zip(seen) {

@@ -1,19 +1,23 @@
 //! Questions about one point, ray or segment, answered on the CPU.
 
-use crate::cpu::walk::Walker;
+use crate::cpu::walk::{SPENT, Walk, Walker};
 use crate::geometry::{Plane, Ray, Segment};
 use crate::lens::Lens;
 use crate::medium::cloud::Cloud;
 use crate::medium::down_then_up;
-use crate::medium::grid::{Grid, check_grid_size};
+use crate::medium::grid::{Grid, check_bounds, check_grid_size};
 use crate::medium::shape::Sight;
 use crate::texture::Texture;
 use crate::track::{FAR, Track};
 use crate::{Error, Result, Scene, Sky};
-use glam::{DVec3, UVec3, Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec3, UVec3, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 /// The step growth of a probe's walk, which is finer than any picture's.
 pub const PROBE_GROWTH: f32 = 0.004;
+
+/// A line has met cloud at the first of these optical depths that it reaches. The first is what `coverage` counts
+/// as cloudy, and the rest find fainter wisps. At the very edge the density would always be 0.
+pub const MEETING_DEPTHS: Vec4 = Vec4::new(0.1, 0.01, 0.001, 0.0001);
 
 /// A ray or a segment to follow.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,20 +39,57 @@ pub struct Hit {
     pub inside_region: bool,
     /// The noise that the layer is cut from.
     pub noise: f32,
-    /// A sheet's vertical optical depth, or a volume's extinction per metre.
+    /// A sheet's vertical optical depth, or a volume's extinction per metre at its very base, which is usually 0.
     pub density: f32,
 }
 
 impl Hit {
     /// The hit in words, for the layer that was hit.
     pub fn describe(&self, layer: &crate::scene::Layer) -> String {
-        let unit = if layer.kind.is_thin() { "" } else { " /m" };
         let region = match self.inside_region {
             _ if layer.region.is_empty() => "",
             true => ", inside the region",
             false => ", outside the region",
         };
-        format!("t = {:.1} m at {:.0}, density {:.3}{unit}{region}", self.t, self.point, self.density)
+        format!("t = {:.1} m at {:.0}{region}", self.t, self.point)
+    }
+}
+
+/// Where a line first meets a layer's cloud.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Meeting {
+    /// The distance along the line.
+    pub t: f64,
+    /// The point, whose y is its altitude.
+    pub point: DVec3,
+    /// A sheet's vertical optical depth there, or a volume's extinction per metre.
+    pub density: f32,
+}
+
+/// A line's way through one layer's cloud, without what falls from it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Passage {
+    /// `None` if it meets no cloud of this layer.
+    pub meeting: Option<Meeting>,
+    /// The layer's optical depth along the whole line.
+    pub optical_depth: f32,
+}
+
+impl Passage {
+    /// `t` is negative where there is no meeting.
+    pub(crate) fn new(sky: &Sky, ray: &Ray, t: f32, density: f32, optical_depth: f32) -> Self {
+        let point = ray.at(t.into()).with_y(sky.track(ray).point(t).y.into());
+        Self { meeting: (t >= 0.0).then_some(Meeting { t: t.into(), point, density }), optical_depth }
+    }
+
+    /// The passage in words, for the layer that it is through.
+    pub fn describe(&self, layer: &crate::scene::Layer) -> String {
+        let Some(Meeting { t, point, density }) = self.meeting else { return "meets no cloud".into() };
+        let unit = if layer.kind.is_thin() { "" } else { " /m" };
+        // Two significant digits, however faint.
+        let digits = (1.0 - density.log10().floor()).clamp(1.0, 9.0) as usize;
+        let depth = self.optical_depth;
+        format!("meets cloud at t = {t:.1} m at {point:.0}, density {density:.digits$}{unit}; optical depth {depth:.2}")
     }
 }
 
@@ -59,8 +100,10 @@ pub struct Probe {
     pub transmittance: f32,
     /// The same from its start toward the sun.
     pub sun_transmittance: f32,
-    /// For each of the scene's layers.
+    /// For each of the scene's layers, where the line meets its plane.
     pub layers: Vec<Option<Hit>>,
+    /// For each of them, the line's way through its cloud.
+    pub passages: Vec<Passage>,
 }
 
 impl Line {
@@ -101,21 +144,44 @@ impl Sky {
         self.medium.extinction(self.relative(point))
     }
 
-    fn transmittance_along(&self, ray: &Ray, length: f64) -> f32 {
-        let track = self.track(ray);
+    /// The same sky with one cloud alone in it, whose optical depths are the true ones.
+    pub(crate) fn with_only(&self, cloud: Cloud) -> Sky {
+        let mut sky = self.clone();
+        let is_there = cloud.extinction > 0.0 && cloud.thickness > 0.0;
+        sky.medium.arrange(is_there.then_some(Cloud { thinning: 1.0, ..cloud }).as_slice());
+        sky
+    }
+
+    /// Follows a line up to the optical depth `limit`. Gives its walk through the volumes, and for each sheet that it
+    /// passes, the distance, the vertical optical depth, and the optical depth along the line.
+    fn follow(&self, ray: &Ray, length: f64, limit: f32) -> (Walk, impl Iterator<Item = Vec3>) {
+        let (track, medium) = (self.track(ray), &self.medium);
         let reach = (length as f32).min(track.ground()).min(self.lighting.range + 3.0 * track.origin.y.abs());
-        let walker = Walker {
-            medium: &self.medium,
-            lens: &Lens::default(),
-            track,
-            growth: PROBE_GROWTH,
-            dither: Vec2::splat(0.5),
-        };
-        let sheets = down_then_up(self.medium.sheets()).map(|(cloud, rising)| match track.passes(cloud.base, rising) {
-            t if t <= reach => self.medium.sheet_at(cloud, track.point(t).xz(), 0.0) / track.climb(t).abs().max(1e-5),
-            _ => 0.0,
+        let walker = Walker { medium, lens: &Lens::default(), track, growth: PROBE_GROWTH, dither: Vec2::splat(0.5) };
+        let sheets = down_then_up(medium.sheets()).filter_map(move |(cloud, rising)| {
+            let t = Some(track.passes(cloud.base, rising)).filter(|&t| t <= reach)?;
+            let depth = medium.sheet_at(cloud, track.point(t).xz(), 0.0);
+            Some(Vec3::new(t, depth, depth / track.climb(t).abs().max(1e-5)))
         });
-        walker.walk(reach).transmittance() * (-sheets.sum::<f32>()).exp()
+        (walker.walk_until(reach, MEETING_DEPTHS, limit), sheets)
+    }
+
+    fn transmittance_along(&self, ray: &Ray, length: f64) -> f32 {
+        let (walk, sheets) = self.follow(ray, length, SPENT);
+        walk.transmittance() * (-sheets.map(|sheet| sheet.z).sum::<f32>()).exp()
+    }
+
+    fn passage(&self, cloud: Cloud, ray: &Ray, length: f64) -> Passage {
+        let alone = self.with_only(cloud);
+        let (walk, sheets) = alone.follow(ray, length, FAR);
+        let sheets: Vec<Vec3> = sheets.filter(|sheet| sheet.y > 0.0).collect();
+        let in_volume = walk.distances.to_array().into_iter().find(|&t| t >= 0.0);
+        let (t, density) = match (in_volume, sheets.first()) {
+            (Some(t), _) => (t, self.medium.cloud_shape(&cloud, self.track(ray).point(t), Sight::SHARP).density()),
+            (None, Some(sheet)) => (sheet.x, sheet.y),
+            (None, None) => (-1.0, 0.0),
+        };
+        Passage::new(self, ray, t, density, walk.true_depth + sheets.iter().map(|sheet| sheet.z).sum::<f32>())
     }
 
     /// The share of light that passes the clouds unscattered between two points.
@@ -172,15 +238,14 @@ impl Sky {
             transmittance: sky.transmittance_along(&ray, length),
             sun_transmittance: sky.sun_transmittance(ray.origin),
             layers: hits.collect(),
+            passages: sky.layer_clouds().map(|cloud| sky.passage(cloud, &ray, length)).collect(),
         })
     }
 
     /// Samples the extinction of a box. A sheet is spread over the cell that it lies in.
     pub fn sample_grid(&self, low: Vec3, high: Vec3, size: UVec3) -> Result<Grid> {
-        check_grid_size(size).map_err(|problem| Error::Input(format!("cannot sample the box: {problem}")))?;
-        if !(high.cmpgt(low).all() && low.abs().max(high.abs()).max_element() <= 1e8) {
-            return Err(Error::Input(format!("the box's corner {high} must be above, east and south of {low}")));
-        }
+        let refuse = |problem| Error::Input(format!("cannot make a grid of the box: {problem}"));
+        check_grid_size(size).and(check_bounds(low, high)).map_err(refuse)?;
         let sky = self.centred_on(low.as_dvec3())?;
         let cell = (high - low) / size.as_vec3();
         let texture = Texture::from_fn(size, |at| {
@@ -190,6 +255,7 @@ impl Sky {
             sky.medium.extinction(point)
                 + sheets.map(|sheet| sky.medium.sheet_at(sheet, point.xz(), 0.0) / cell.y).sum::<f32>()
         });
-        Ok(Grid { size, low, high, values: texture.texels })
+        let grid = Grid { size, low, high, values: texture.texels };
+        grid.check().map(|()| grid).map_err(refuse)
     }
 }

@@ -1,6 +1,6 @@
 //! What a picture may cost and what it shows. None of this is part of the scene.
 
-use crate::scene::value::choice;
+use crate::scene::field::choice;
 use crate::{Error, Result};
 use glam::UVec2;
 
@@ -91,7 +91,7 @@ pub struct Still {
     pub unfiltered: bool,
     /// The path tracer's paths per pixel.
     pub samples: u32,
-    /// The greatest exposed value that the sun's disc may have. Past it the disc widens, and keeps its energy.
+    /// The greatest exposed value that the sun's or moon's disc may have. Past it the disc widens, and keeps its energy.
     pub ceiling: f32,
 }
 

@@ -44,6 +44,8 @@ impl<T: Texel> Texture<T> {
         let floats: &[f32] = bytemuck::cast_slice(&self.texels);
         let mut halves = vec![f16::ZERO; floats.len()];
         halves.convert_from_f32_slice(floats);
+        // Filtering would spread an infinity, so a number that is too large is held at the largest.
+        halves.iter_mut().filter(|half| half.is_infinite()).for_each(|half| *half = f16::MAX.copysign(*half));
         halves
     }
 

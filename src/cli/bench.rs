@@ -1,7 +1,7 @@
 //! `cloudmarch bench`
 
 use super::options::{self, SceneOptions};
-use super::{check_output, print};
+use super::output::{check_output, print};
 use cloudmarch::export::write_whole;
 use cloudmarch::glam::UVec2;
 use cloudmarch::glam::dcamera::rh::{proj::directx, view};
@@ -78,7 +78,7 @@ fn host_camera(camera: &Camera, size: UVec2) -> HostCamera {
 pub fn run(options: &Options) -> Result<()> {
     let launched = Instant::now();
     let mut scene = options.scene.load()?;
-    options.output.iter().try_for_each(|path| check_output(path, "png"))?;
+    options.output.iter().try_for_each(|path| check_output(path, "png", options.scene.inputs(&scene)))?;
     let (sky, gpu) = (Sky::new(&scene)?, Gpu::new()?);
     let mut renderer = Renderer::with_sky(&gpu.device, &gpu.queue, sky)?;
     let (format, output) = match options.embedded {
@@ -99,6 +99,7 @@ pub fn run(options: &Options) -> Result<()> {
             advance(&mut scene, options.motion);
         }
         renderer.set_scene(&scene)?;
+        renderer.finish_compiling();
         gpu.run(|encoder| {
             renderer.prepare(encoder);
             lighting.iter_mut().for_each(|lighting| renderer.light_host(encoder, lighting));

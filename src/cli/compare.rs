@@ -2,7 +2,7 @@
 
 use super::drawing::{Job, Method, Painter};
 use super::options::{self, SceneOptions};
-use super::{check_output, print};
+use super::output::{check_output, print};
 use cloudmarch::export::write_whole;
 use cloudmarch::glam::UVec2;
 use cloudmarch::{Difference, Pass, Picture, Quality, Result, Scene, Still};
@@ -82,7 +82,7 @@ fn trace_in_halves(tracer: &mut Painter, scene: &Scene, still: &Still, job: &mut
 
 pub fn run(options: &Options) -> Result<ExitCode> {
     let mut scene = options.scene.load()?;
-    options.output.iter().try_for_each(|path| check_output(path, "png"))?;
+    options.output.iter().try_for_each(|path| check_output(path, "png", options.scene.inputs(&scene)))?;
     let traced = options.against == Against::Trace;
     // The disc would outweigh the whole sky in a sum of luminance.
     scene.sun.disc &= !traced;

@@ -1,12 +1,10 @@
-//! Drawing stills with any of the three renderers, with a progress bar and a clean stop on Ctrl-C.
+//! Drawing stills with any of the three renderers, with a progress bar.
 
 use cloudmarch::{Error, Gpu, Picture, Renderer, Result, Scene, Sky, Still};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 const BAR_STEPS: u64 = 100_000;
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Method {
@@ -26,8 +24,6 @@ pub struct Job {
 
 impl Job {
     pub fn new(pictures: u32) -> Self {
-        // If no handler can be set, Ctrl-C still stops the program; files are only ever renamed into place.
-        let _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed));
         let style = ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left")
             .unwrap_or_else(|_| ProgressStyle::default_bar());
         let bar = ProgressBar::new(BAR_STEPS * u64::from(pictures)).with_style(style);
@@ -36,7 +32,7 @@ impl Job {
 
     fn report(&self, share: f32) -> ControlFlow<()> {
         self.bar.set_position(((f64::from(self.done) + f64::from(share)) * BAR_STEPS as f64) as u64);
-        if INTERRUPTED.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        ControlFlow::Continue(())
     }
 }
 

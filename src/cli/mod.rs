@@ -3,16 +3,19 @@
 mod bench;
 mod compare;
 mod drawing;
+mod numbering;
 mod options;
+mod output;
 mod probe;
 mod render;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use cloudmarch::export::{check_writable, write_whole};
+use cloudmarch::export::write_whole;
 use cloudmarch::glam::{DVec3, UVec3};
 use cloudmarch::scene::PRESETS;
 use cloudmarch::{Error, Quality, Result, Sky};
 use options::SceneOptions;
+use output::{check_output, print};
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -81,29 +84,16 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-/// Prints a result. A reader that has gone away, such as `head`, is no error.
-fn print(text: impl std::fmt::Display) -> Result<()> {
-    match writeln!(std::io::stdout(), "{text}") {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
-            Err(Error::Write { path: "standard output".into(), problem: error.to_string() })
-        }
-        _ => Ok(()),
-    }
-}
-
-/// Refuses a file of another format than the one that a command writes, or one that it could not write.
-fn check_output(path: &std::path::Path, extension: &str) -> Result<()> {
-    if !path.extension().is_some_and(|given| given.eq_ignore_ascii_case(extension)) {
-        return Err(Error::Input(format!("{}: this command writes a .{extension} file", path.display())));
-    }
-    check_writable(path)
-}
-
 fn run(arguments: Arguments) -> Result<ExitCode> {
     let Some(command) = arguments.command else {
         crate::viewer::run(arguments.scene.load()?, arguments.scene.file, arguments.quality)?;
         return Ok(ExitCode::SUCCESS);
     };
+    crate::signals::on_stop(|| {
+        // The terminal may be gone, and then `eprintln` would panic.
+        drop(writeln!(std::io::stderr(), "\ncloudmarch: {}", Error::Interrupted));
+        crate::signals::exit_at_once();
+    });
     match command {
         Command::Render(options) => render::run(&options)?,
         Command::Probe(options) => probe::run(&options)?,
@@ -111,9 +101,10 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Command::Bench(options) => bench::run(&options)?,
         Command::Scene { scene, json: true } => print(serde_json::json!(scene.load()?.to_table()))?,
         Command::Scene { scene, json: false } => print(scene.load()?.to_toml().trim_end())?,
-        Command::ExportVolume { scene, output, from, to, size } => {
-            check_output(&output, "vol")?;
-            let grid = Sky::new(&scene.load()?)?.sample_grid(from.as_vec3(), to.as_vec3(), UVec3::from(size))?;
+        Command::ExportVolume { scene: source, output, from, to, size } => {
+            let scene = source.load()?;
+            check_output(&output, "vol", source.inputs(&scene))?;
+            let grid = Sky::new(&scene)?.sample_grid(from.as_vec3(), to.as_vec3(), UVec3::from(size))?;
             write_whole(&output, |out| Ok(grid.write(out)?))?;
         }
         Command::Presets => {
@@ -136,6 +127,14 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
 }
 
 pub fn main() -> ExitCode {
+    // wgpu reports a device that is lost during a wait by panicking. The library returns that as an error, which is
+    // reported in its turn.
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !cloudmarch::is_caught_device_loss(panic) {
+            report(panic);
+        }
+    }));
     run(Arguments::parse()).unwrap_or_else(|error| {
         eprintln!("cloudmarch: {error}");
         ExitCode::from(if error.is_bad_input() { 2 } else { 1 })

@@ -2,7 +2,7 @@
 
 use cloudmarch::glam::{DVec3, UVec2};
 use cloudmarch::{Error, Result, Scene};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 type Parsed<T> = std::result::Result<T, String>;
 
@@ -39,6 +39,11 @@ pub struct SceneOptions {
 }
 
 impl SceneOptions {
+    /// Every file that a loaded scene was read from.
+    pub fn inputs<'a>(&'a self, scene: &'a Scene) -> impl Iterator<Item = &'a Path> {
+        self.file.as_deref().into_iter().chain(scene.files())
+    }
+
     pub fn load(&self) -> Result<Scene> {
         let mut scene = match &self.file {
             Some(file) => cloudmarch::export::open_scene(file)?,

@@ -1,10 +1,10 @@
 //! `cloudmarch probe`
 
 use super::options::{self, SceneOptions};
-use super::print;
+use super::output::print;
 use cloudmarch::geometry::{Ray, Segment};
 use cloudmarch::glam::DVec3;
-use cloudmarch::{Gpu, Line, Result, Sky};
+use cloudmarch::{Gpu, Line, Meeting, Result, Sky};
 use serde_json::json;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -46,12 +46,17 @@ pub fn run(options: &Options) -> Result<()> {
     };
     let sun = &sky.scene().sun;
     if options.json {
-        let layers = probe.layers.iter().map(|hit| match hit {
-            Some(hit) => json!({
-                "hit": true, "t": hit.t, "point": hit.point.to_array(), "inside_region": hit.inside_region,
-                "noise": hit.noise, "density": hit.density,
-            }),
-            None => json!({"hit": false}),
+        let layers = probe.layers.iter().zip(&probe.passages).map(|(hit, passage)| {
+            let mut layer = hit.map_or(json!({"hit": false}), |hit| {
+                json!({
+                    "hit": true, "t": hit.t, "point": hit.point.to_array(), "inside_region": hit.inside_region,
+                    "noise": hit.noise, "density": hit.density,
+                })
+            });
+            let meeting = |at: Meeting| json!({"t": at.t, "point": at.point.to_array(), "density": at.density});
+            layer["cloud"] = passage.meeting.map(meeting).into();
+            layer["optical_depth"] = passage.optical_depth.into();
+            layer
         });
         return print(json!({
             "transmittance": probe.transmittance,
@@ -66,7 +71,7 @@ pub fn run(options: &Options) -> Result<()> {
     ))?;
     for (index, (hit, layer)) in probe.layers.iter().zip(&sky.scene().layers).enumerate() {
         let found = hit.map_or("no intersection".into(), |hit| hit.describe(layer));
-        print(format!("layer {index} ({}): {found}", layer.kind.name()))?;
+        print(format!("layer {index} ({}): {found}\n  {}", layer.kind.name(), probe.passages[index].describe(layer)))?;
     }
     Ok(())
 }

@@ -1,19 +1,21 @@
 //! `cloudmarch render`
 
 use super::drawing::{Job, Method, Painter};
+use super::numbering::numbered;
 use super::options::{self, SceneOptions};
-use cloudmarch::export::{Destination, write_animation};
+use super::output::print;
+use cloudmarch::export::{Destination, Existing, check_not_input, write_animation};
 use cloudmarch::glam::UVec2;
 use cloudmarch::scene::Projection;
 use cloudmarch::{Error, Pass, Quality, Result, Scene, Sky, Still};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 const MAX_FRAMES: u32 = 1_000_000;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// The file: png, jpg, exr, hdr, ktx2 or gif. #### stands for a frame's number, and {face} for a cubemap's face
+    /// The file: png, jpg, exr, hdr, ktx2 or gif. #### or %04d stands for a frame's number, and {face} for a cubemap's face
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// In pixels; for a cubemap, of one face [default: 1920x1080, or what suits the projection]
@@ -46,7 +48,7 @@ pub struct Options {
     /// Frames a second at which an animation plays [default: --fps, or 24 if that is under 5]
     #[arg(long, value_name = "F", value_parser = rate, requires = "frames")]
     play_fps: Option<f64>,
-    /// Leave numbered frames that are already there
+    /// Leave numbered frames that are already finished; redraw damaged ones, and refuse those of another scene
     #[arg(long, requires = "frames")]
     skip_existing: bool,
     #[command(flatten)]
@@ -68,13 +70,6 @@ fn rate(text: &str) -> std::result::Result<f64, String> {
         .ok_or("expected a number from 0.000001 to 1000".into())
 }
 
-/// The path with the last run of `#` in its file name replaced by the number, padded to the run's length.
-fn numbered(path: &Path, frame: u32) -> Option<PathBuf> {
-    let (before, after) = path.file_name()?.to_str()?.rsplit_once('#')?;
-    let stem = before.trim_end_matches('#');
-    Some(path.with_file_name(format!("{stem}{frame:0width$}{after}", width = before.len() - stem.len() + 1)))
-}
-
 fn describe_lamp(sky: &Sky) -> String {
     let (lamp, sun) = (sky.lamp(), &sky.scene().sun);
     let is_sun = lamp.direction.as_dvec3().distance(cloudmarch::geometry::direction(sun.azimuth, sun.elevation)) < 1e-4;
@@ -89,6 +84,17 @@ fn describe_lamp(sky: &Sky) -> String {
     )
 }
 
+/// Whether a frame can be skipped. Another picture in its place may be somebody's work, so that is an error.
+fn is_finished(destination: &Destination, scene: &Scene, still: &Still) -> Result<bool> {
+    match destination.existing(scene, still) {
+        Existing::Another => Err(Error::Input(format!(
+            "{} is a picture of another scene, size or pass; move it, or leave out --skip-existing to replace it",
+            destination.files()[0].display()
+        ))),
+        existing => Ok(existing == Existing::Finished),
+    }
+}
+
 pub fn run(options: &Options) -> Result<()> {
     let scene = options.scene.load()?;
     let size = options.size.unwrap_or(scene.camera.projection.usual_size());
@@ -99,36 +105,53 @@ pub fn run(options: &Options) -> Result<()> {
     let name = |frame| options.frames.as_ref().and_then(|_| numbered(&options.output, frame));
     let destination =
         |frame| Destination::new(name(frame).unwrap_or(options.output.clone()), &scene, &still, options.absolute);
-    let still = destination(frames.start)?.suited(still);
+    let first = destination(frames.start)?;
+    let still = first.suited(still);
     scene_at(frames.end - 1).validate()?;
+    let check_spares_inputs = |destination: &Destination| {
+        destination.files().iter().try_for_each(|file| check_not_input(file, options.scene.inputs(&scene)))
+    };
+    check_spares_inputs(&first)?;
 
-    let mut painter = Painter::new(options.renderer, &scene_at(frames.start))?;
     if options.frames.is_some() && name(0).is_none() {
         if options.skip_existing {
             return Err(Error::Input("--skip-existing needs #### in the file's name".into()));
         }
+        let mut painter = Painter::new(options.renderer, &scene_at(frames.start))?;
         let mut job = Job::new(frames.len() as u32);
         let fps = options.play_fps.unwrap_or(if options.fps < 5.0 { 24.0 } else { options.fps });
-        return write_animation(
-            &options.output,
-            &scene,
-            fps,
-            frames.map(|frame| painter.paint(&scene_at(frame), &still, &mut job)),
+        let pictures = frames.map(|frame| painter.paint(&scene_at(frame), &still, &mut job));
+        return write_animation(&options.output, &scene, fps, pictures);
+    }
+
+    // Every frame is looked at before any is drawn, so that a refusal comes at once and changes nothing.
+    let mut to_draw = Vec::new();
+    for frame in frames.clone() {
+        let destination = first.renamed(name(frame).unwrap_or(options.output.clone()));
+        check_spares_inputs(&destination)?;
+        if !(options.skip_existing && is_finished(&destination, &scene_at(frame), &still)?) {
+            to_draw.push(frame);
+        }
+    }
+    if options.skip_existing {
+        eprintln!(
+            "cloudmarch: skipped {} of {} frames, which were finished",
+            frames.len() - to_draw.len(),
+            frames.len()
         );
     }
-    let finished = |frame: &u32| {
-        options.skip_existing && destination(*frame).is_ok_and(|done| done.files().iter().all(|file| file.exists()))
-    };
-    let frames: Vec<u32> = frames.filter(|frame| !finished(frame)).collect();
-    let mut job = Job::new(frames.len() as u32);
-    for frame in frames {
+    let Some(&first_frame) = to_draw.first() else { return Ok(()) };
+
+    let mut painter = Painter::new(options.renderer, &scene_at(first_frame))?;
+    let mut job = Job::new(to_draw.len() as u32);
+    for frame in to_draw {
         let scene = scene_at(frame);
         destination(frame)?.write(&painter.paint(&scene, &still, &mut job)?, &scene)?;
     }
     drop(job);
     let is_environment = !matches!(scene.camera.projection, Projection::Perspective | Projection::Orthographic);
     if options.frames.is_none() && pass.is_light() && (is_environment || !scene.sun.disc) {
-        super::print(describe_lamp(&painter.sky))?;
+        print(describe_lamp(&painter.sky))?;
     }
     Ok(())
 }

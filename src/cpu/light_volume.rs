@@ -11,7 +11,7 @@
 use super::light_cells::{Sources, cell_depths, cell_sources};
 use crate::Sky;
 use crate::light_grid::{CASCADES, COLUMNS, LEVELS, LightGrid, SWEEPS};
-use crate::maths::{LUMA, saturate};
+use crate::maths::{LUMA, saturate, storable};
 use crate::texture::Texture;
 use glam::{UVec2, UVec3, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 use rayon::prelude::*;
@@ -188,8 +188,8 @@ impl LightVolume {
                 let mean = Vec3::from_array(streams.map(|[up, down]| 0.5 * (up.x + down.x))).max(Vec3::ZERO);
                 let flux = 0.75 * Vec3::new(up.y + down.y, up.x - down.x, up.z + down.z);
                 let weight = 1.0 + 10.0 * source.closure.w / (0.5 + source.closure.w);
-                self.radiance.texels[at] = weight * mean.extend(1.0);
-                self.flux.texels[at] = (weight * flux).extend((-source.light.w / SHADOW_SCALE).exp());
+                self.radiance.texels[at] = storable(weight * mean.extend(1.0));
+                self.flux.texels[at] = storable((weight * flux).extend((-source.light.w / SHADOW_SCALE).exp()));
             }
         }
     }

@@ -5,7 +5,7 @@ use super::shade::Shader;
 use super::walk::Walker;
 use crate::Sky;
 use crate::lens::{Lens, Sightline};
-use crate::maths::{angle_between, smoothstep};
+use crate::maths::{angle_between, smoothstep, storable};
 use crate::medium::down_then_up;
 use crate::optics::haze::{Stops, haze};
 use crate::picture::Seen;
@@ -110,7 +110,7 @@ impl Marcher<'_> {
 
         let (opacity, stops) = (volumes.opacity + sheets.opacity, Vec2::new(volumes.distance(), sheets.distance()));
         let moment = stops.dot(Vec2::new(volumes.opacity, sheets.opacity));
-        let cloud = Vec4::new(moment.min(6e7) / 1000.0, opacity, transmittance, 0.0);
+        let cloud = Vec4::new(moment / 1000.0, opacity, transmittance, 0.0);
         let Some(shader) = shader else { return Seen { light: Vec4::ZERO, cloud } };
 
         // The air is a sphere even when the layers are flat, and its horizon is the one seen.
@@ -133,6 +133,6 @@ impl Marcher<'_> {
             };
             light += (1.0 - opacity).max(0.0) * (whole.light + whole.transmittance * beyond);
         }
-        Seen { light: light.min(Vec3::splat(6e4)).extend(if meets_ground { 0.0 } else { transmittance }), cloud }
+        Seen { light: storable(light.extend(if meets_ground { 0.0 } else { transmittance })), cloud }
     }
 }

@@ -27,5 +27,5 @@ pub fn render(sky: &Sky, still: &Still, progress: Progress) -> Result<Picture> {
         let rays = shot.ray_offsets().enumerate();
         Seen::mean(rays.map(|(ray, offset)| marcher.march(pixel.as_vec2() + offset, dither(pixel, ray as u32))))
     };
-    shot.develop(96, progress, |tile| Ok(tile.pixels().map(pixel).collect()))
+    shot.develop(96, progress, |tile, _| Ok(tile.pixels().map(pixel).collect()))
 }

@@ -88,7 +88,7 @@ pub struct Walker<'a> {
 }
 
 impl Walker<'_> {
-    fn cross(&self, walk: &mut Walk, deck: &Deck, span: Vec2) {
+    fn cross(&self, walk: &mut Walk, deck: &Deck, span: Vec2, limit: f32) {
         let (near, far) = (span.x + deck.standoff, span.y + deck.standoff);
         let rate = self.growth.min((far / near).ln() * self.growth / 0.12).max(1e-6);
         let (mut index, mut t, mut before) = (0.0, span.x, None);
@@ -106,7 +106,7 @@ impl Walker<'_> {
                     clouds,
                 );
             }
-            if t >= span.y || walk.depth >= SPENT {
+            if t >= span.y || walk.depth >= limit {
                 return;
             }
             before = Some((t, shape.depth, shape.extinction));
@@ -116,12 +116,16 @@ impl Walker<'_> {
     }
 
     pub fn walk(&self, reach: f32) -> Walk {
-        let marks = MARKS + MARK_SWAY * (2.0 * self.dither.y - 1.0);
+        self.walk_until(reach, MARKS + MARK_SWAY * (2.0 * self.dither.y - 1.0), SPENT)
+    }
+
+    /// Finds where the optical depths `marks` are reached, and stops at the optical depth `limit`.
+    pub fn walk_until(&self, reach: f32, marks: Vec4, limit: f32) -> Walk {
         let mut walk = Walk { marks, distances: Vec4::NEG_ONE, ..Walk::default() };
         for (deck, rising) in down_then_up(self.medium.decks()) {
             let span = self.track.span(deck.base, deck.top, rising, reach);
-            if span.x < span.y && walk.depth < SPENT {
-                self.cross(&mut walk, deck, span);
+            if span.x < span.y && walk.depth < limit {
+                self.cross(&mut walk, deck, span, limit);
             }
         }
         walk

@@ -1,7 +1,8 @@
 //! Frames into one animated file.
 
+use super::format::Format;
 use super::formats::{bands, png_encoder};
-use super::{Format, write_whole};
+use super::whole::{check_not_input, write_whole};
 use crate::{Error, Picture, Result, Scene};
 use image::codecs::gif::{GifEncoder, Repeat};
 use std::path::Path;
@@ -13,6 +14,7 @@ pub fn write_animation(
     fps: f64,
     mut frames: impl ExactSizeIterator<Item = Result<Picture>>,
 ) -> Result<()> {
+    check_not_input(path, scene.files())?;
     let hundredths_a_second = ((100.0 * fps).round() as u16).max(1);
     let count = frames.len() as u32;
     match Format::of(path)? {

@@ -1,5 +1,6 @@
 //! Cubemaps: single faces, and KTX 2.0 files.
 
+use super::stamp::Stamp;
 use super::whole::{Encoded, Out};
 use crate::Picture;
 use crate::texture::Texture;
@@ -7,8 +8,6 @@ use glam::{UVec2, UVec3, Vec2, Vec4};
 use std::io::Write;
 
 pub const FACES: [&str; 6] = ["px", "nx", "py", "ny", "pz", "nz"];
-const IDENTIFIER: &[u8; 12] = b"\xabKTX 20\xbb\r\n\x1a\n";
-const VK_FORMAT_R16G16B16A16_SFLOAT: u32 = 97;
 const TEXEL_BYTES: u64 = 8;
 
 pub fn face(picture: &Picture, face: usize) -> Picture {
@@ -34,67 +33,60 @@ fn halved(level: &Texture<Vec4>) -> Texture<Vec4> {
     })
 }
 
-/// Khronos's basic data format descriptor for linear Rec.709 RGBA in half floats.
-fn descriptor(premultiplied: bool) -> Vec<u32> {
-    let (model, primaries, transfer, signed_float) = (1, 1, 1, 0xC0);
-    let block = [
-        92,
-        0,
-        2 | 88 << 16,
-        model | primaries << 8 | transfer << 16 | u32::from(premultiplied) << 24,
-        0,
-        TEXEL_BYTES as u32,
-        0,
-    ];
-    let sample = |(index, channel): (u32, u32)| {
-        [(16 * index) | 15 << 16 | (channel | signed_float) << 24, 0, (-1.0_f32).to_bits(), 1.0_f32.to_bits()]
-    };
-    block.into_iter().chain((0..).zip([0, 1, 2, 15]).flat_map(sample)).collect()
+/// KTX2's key-value data, which names the writer: the entry's length, then its key and value, each ending in a zero.
+fn key_values(stamp: &Stamp) -> Vec<u8> {
+    let entry = format!("KTXwriter\0{}\0", stamp.text());
+    let mut data = [&(entry.len() as u32).to_le_bytes(), entry.as_bytes()].concat();
+    data.resize(data.len().next_multiple_of(4), 0);
+    data
 }
 
-pub fn ktx2(out: &mut Out, picture: &Picture, scale: f32) -> Encoded {
+pub fn ktx2(out: &mut Out, picture: &Picture, scale: f32, stamp: &Stamp) -> Encoded {
     let side = picture.size.y;
     let largest = Texture::from_fn(UVec3::new(side, side, 6), |at| {
         let index = (at.y * picture.size.x + at.z * side + at.x) as usize;
-        (picture.pixels[index] * scale)
-            .extend(picture.alpha.get(index).copied().unwrap_or(1.0))
-            .min(Vec4::splat(65_504.0))
+        (picture.pixels[index] * scale).extend(picture.alpha.get(index).copied().unwrap_or(1.0))
     });
     let levels: Vec<_> =
         std::iter::successors(Some(largest), |level| (level.size.x > 1).then(|| halved(level))).collect();
-    let descriptor = descriptor(!picture.alpha.is_empty());
-    let (descriptor_start, descriptor_bytes) = (80 + 24 * levels.len() as u32, 4 * descriptor.len() as u32);
-    let descriptor_end = u64::from(descriptor_start + descriptor_bytes);
-    let data_start = descriptor_end.next_multiple_of(TEXEL_BYTES);
+    let format = ktx2::Format::R16G16B16A16_SFLOAT;
+    let (basic, type_size) = ktx2::dfd::Basic::from_format_with(format, !picture.alpha.is_empty(), None, None, None)?;
+    let block = ktx2::dfd::Block::Basic(basic).to_vec();
+    let descriptor = [&(4 + block.len() as u32).to_le_bytes(), &block[..]].concat();
+    let key_values = key_values(stamp);
 
-    out.write_all(IDENTIFIER)?;
-    let header = [
-        VK_FORMAT_R16G16B16A16_SFLOAT,
-        2,
-        side,
-        side,
-        0,
-        0,
-        6,
-        levels.len() as u32,
-        0,
-        descriptor_start,
-        descriptor_bytes,
-        0,
-        0,
-        0,
-        0,
-        0,
-        0,
-    ];
-    header.iter().try_for_each(|word| out.write_all(&word.to_le_bytes()))?;
+    let descriptor_start = ktx2::Header::LENGTH + ktx2::LevelIndex::LENGTH * levels.len();
+    let key_values_start = descriptor_start + descriptor.len();
+    let key_values_end = (key_values_start + key_values.len()) as u64;
+    let data_start = key_values_end.next_multiple_of(TEXEL_BYTES);
+    let header = ktx2::Header {
+        format: Some(format),
+        type_size,
+        pixel_width: side,
+        pixel_height: side,
+        pixel_depth: 0,
+        layer_count: 0,
+        face_count: 6,
+        level_count: levels.len() as u32,
+        supercompression_scheme: None,
+        index: ktx2::Index {
+            dfd_byte_offset: descriptor_start as u32,
+            dfd_byte_length: descriptor.len() as u32,
+            kvd_byte_offset: key_values_start as u32,
+            kvd_byte_length: key_values.len() as u32,
+            sgd_byte_offset: 0,
+            sgd_byte_length: 0,
+        },
+    };
+    out.write_all(&header.as_bytes())?;
     // The index lists the largest level first, but the file stores the smallest first.
     let bytes = |level: &Texture<Vec4>| TEXEL_BYTES * level.texels.len() as u64;
-    for (index, level) in levels.iter().enumerate() {
-        let start = data_start + levels[index + 1..].iter().map(bytes).sum::<u64>();
-        [start, bytes(level), bytes(level)].iter().try_for_each(|word| out.write_all(&word.to_le_bytes()))?;
+    for (index, byte_length) in levels.iter().map(bytes).enumerate() {
+        let byte_offset = data_start + levels[index + 1..].iter().map(bytes).sum::<u64>();
+        out.write_all(
+            &ktx2::LevelIndex { byte_offset, byte_length, uncompressed_byte_length: byte_length }.as_bytes(),
+        )?;
     }
-    descriptor.iter().try_for_each(|word| out.write_all(&word.to_le_bytes()))?;
-    out.write_all(&vec![0; (data_start - descriptor_end) as usize])?;
+    out.write_all(&[descriptor, key_values, vec![0; (data_start - key_values_end) as usize]].concat())?;
     Ok(levels.iter().rev().flat_map(Texture::halves).try_for_each(|half| out.write_all(&half.to_le_bytes()))?)
 }

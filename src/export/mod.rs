@@ -2,49 +2,25 @@
 
 mod animation;
 mod cubemap;
+mod format;
 mod formats;
+mod stamp;
 mod whole;
 
 pub use animation::write_animation;
-pub use whole::{check_writable, write_whole};
+pub use format::Format;
+pub use stamp::Existing;
+pub use whole::{abandon_writes, check_not_input, check_writable, write_whole};
 
 use crate::scene::Projection;
-use crate::scene::value::choice;
 use crate::{Error, Pass, Picture, Result, Scene, Still};
+use stamp::Stamp;
 use std::path::{Path, PathBuf};
 
 /// In a cubemap's file name, this asks for six files.
 const FACE_MARK: &str = "{face}";
 /// Leaves room in a half float for the sky behind the sun.
 const HALF_FLOAT_CEILING: f32 = 50_000.0;
-
-choice! {
-    /// A file format, named by its extension.
-    Format {
-        /// 8-bit sRGB, carrying its scene.
-        Png = "png",
-        /// 8-bit sRGB.
-        Jpeg = "jpg",
-        /// 32-bit float OpenEXR, carrying its scene.
-        Exr = "exr",
-        /// Radiance RGBE.
-        Hdr = "hdr",
-        /// A half-float cubemap with mip levels.
-        Ktx2 = "ktx2",
-        /// 256 colours, for animations.
-        Gif = "gif",
-    }
-}
-
-impl Format {
-    /// The format that a file's extension names.
-    pub fn of(path: &Path) -> Result<Self> {
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase().replace("jpeg", "jpg");
-        extension.parse().map_err(|_| {
-            Error::Input(format!("{}: the extension picks the format: png, jpg, exr, hdr, ktx2 or gif", path.display()))
-        })
-    }
-}
 
 /// A file that a picture can be written to. Making one checks all that can be checked before rendering.
 #[derive(Clone, Debug)]
@@ -77,13 +53,37 @@ impl Destination {
             return Err(Error::Input(format!("{}: {problem}", path.display())));
         }
         let destination = Self { path, format, absolute };
-        destination.files().iter().try_for_each(|file| check_writable(file))?;
+        for file in destination.files() {
+            check_not_input(&file, scene.files())?;
+            check_writable(&file)?;
+        }
         Ok(destination)
     }
 
-    /// The still, changed if need be so that this format can hold the sun.
+    /// Another frame of the same sequence, whose name has the same extension.
+    pub fn renamed(&self, path: PathBuf) -> Self {
+        Self { path, ..*self }
+    }
+
+    /// The still, changed if need be so that the sun fits the half floats that most programs load a sky into.
     pub fn suited(&self, still: Still) -> Still {
-        if self.format == Format::Ktx2 { Still { ceiling: HALF_FLOAT_CEILING, ..still } } else { still }
+        let holds_exposed_floats = matches!(self.format, Format::Exr | Format::Hdr | Format::Ktx2) && !self.absolute;
+        if holds_exposed_floats { Still { ceiling: HALF_FLOAT_CEILING, ..still } } else { still }
+    }
+
+    /// What is there already, beside the picture that would be written. Of a cubemap's six files, the worst counts.
+    pub fn existing(&self, scene: &Scene, still: &Still) -> Existing {
+        if !self.files().iter().any(|file| file.exists()) {
+            return Existing::Nothing;
+        }
+        let stamp = Stamp::new(
+            scene,
+            &self.path,
+            crate::lens::image_size(&scene.camera, still.size),
+            still.pass,
+            self.absolute,
+        );
+        self.files().iter().map(|file| stamp.examine(file, self.format)).max().unwrap_or(Existing::Nothing)
     }
 
     /// The file, or a cubemap's six.
@@ -97,16 +97,15 @@ impl Destination {
     /// Writes a picture of a scene.
     pub fn write(&self, picture: &Picture, scene: &Scene) -> Result<()> {
         let scale = if self.absolute { 1.0 } else { picture.exposure };
+        let stamp = Stamp::new(scene, &self.path, picture.size, picture.pass, self.absolute);
         let write = |path: &Path, picture: &Picture| {
             write_whole(path, |out| match self.format {
-                Format::Png => formats::png(out, picture, &scene.to_toml_at(path)),
-                Format::Exr => formats::exr(out, picture, scale, &scene.to_toml_at(path)),
-                Format::Jpeg => formats::jpeg(out, picture),
-                Format::Hdr => formats::hdr(out, picture, scale),
-                Format::Ktx2 => cubemap::ktx2(out, picture, scale),
-                Format::Gif => {
-                    Ok(image::codecs::gif::GifEncoder::new(out).encode_frame(image::Frame::new(picture.to_rgba8()))?)
-                }
+                Format::Png => formats::png(out, picture, &scene.to_toml_at(path), &stamp),
+                Format::Exr => formats::exr(out, picture, scale, &scene.to_toml_at(path), &stamp),
+                Format::Jpeg => formats::jpeg(out, picture, &stamp),
+                Format::Hdr => formats::hdr(out, picture, scale, &stamp),
+                Format::Ktx2 => cubemap::ktx2(out, picture, scale, &stamp),
+                Format::Gif => formats::gif(out, picture, &stamp),
             })
         };
         match &self.files()[..] {

@@ -39,7 +39,10 @@ impl<'a> Slot<'a> {
                 (buffer(wgpu::BufferBindingType::Storage { read_only: true }), data.as_entire_binding())
             }
             Self::Sampler(sampler) => (Type::Sampler(wgpu::SamplerBindingType::Filtering), Resource::Sampler(sampler)),
-            Self::Read(image) => (texture(true, image.dimension), Resource::TextureView(&image.view)),
+            Self::Read(Image { view, dimension }) => {
+                let filterable = view.texture().format() != wgpu::TextureFormat::Rgba32Float;
+                (texture(filterable, *dimension), Resource::TextureView(view))
+            }
             Self::Depth(view) => (texture(false, TextureViewDimension::D2), Resource::TextureView(view)),
             Self::Write(Image { view, dimension }) => (
                 Type::StorageTexture {

@@ -1,6 +1,8 @@
 //! Finding a device, for programs that have none of their own, and waiting on it.
 
 use crate::{Error, Result};
+use std::cell::Cell;
+use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// An adapter with a device on it, within WebGPU's default limits.
@@ -77,10 +79,17 @@ impl Gpu {
             .map_or(Ok(()), |text| Err(Error::Device(text)))
     }
 
+    /// Records commands and submits them, without waiting. A real-time loop uses this, so that CPU and GPU overlap.
+    pub fn submit(&self, record: impl FnOnce(&mut wgpu::CommandEncoder) -> Result<()>) -> Result<()> {
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let recorded = record(&mut encoder);
+        self.queue.submit([encoder.finish()]);
+        recorded.and(self.check())
+    }
+
     /// Records commands, submits them, and waits for them to finish.
     pub fn run(&self, record: impl FnOnce(&mut wgpu::CommandEncoder) -> Result<()>) -> Result<()> {
-        let mut recorded = Ok(());
-        run(&self.device, &self.queue, |encoder| recorded = record(encoder)).and(recorded).and(self.check())
+        self.submit(record).and_then(|()| wait(&self.device)).and(self.check())
     }
 
     /// A texture to draw to with no window, which can be read back.
@@ -110,7 +119,26 @@ pub fn run(device: &wgpu::Device, queue: &wgpu::Queue, record: impl FnOnce(&mut 
     let mut encoder = device.create_command_encoder(&Default::default());
     record(&mut encoder);
     queue.submit([encoder.finish()]);
-    device.poll(wgpu::PollType::wait_indefinitely()).map(drop).map_err(Error::device)
+    wait(device)
+}
+
+thread_local! {
+    /// Whether this thread is inside [`wait`].
+    static WAITING: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Waits for all that has been submitted. wgpu panics if the device is lost meanwhile, and has no wait that does not.
+fn wait(device: &wgpu::Device) -> Result<()> {
+    WAITING.set(true);
+    let polled = std::panic::catch_unwind(AssertUnwindSafe(|| device.poll(wgpu::PollType::wait_indefinitely())));
+    WAITING.set(false);
+    polled.map_err(|_| Error::device("it was lost, as happens when a driver resets"))?.map(drop).map_err(Error::device)
+}
+
+/// For a panic hook: whether this panic is wgpu's report of a lost device, which this crate is about to catch and
+/// return as [`Error::Device`]. Such a one need not be printed.
+pub fn is_caught_device_loss(panic: &std::panic::PanicHookInfo) -> bool {
+    WAITING.get() && panic.payload_as_str().is_some_and(|message| message.contains("Device::poll"))
 }
 
 /// Runs commands that fill a buffer of `bytes`, and returns what they put there.

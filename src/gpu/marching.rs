@@ -51,8 +51,9 @@ pub struct RayImages {
 
 impl RayImages {
     pub fn new(device: &wgpu::Device, size: UVec2) -> Self {
-        let (rays, [light, cloud, front, strata]) =
-            (uniform::<Rays>(device), [(); 4].map(|()| Image::computed(device, size)));
+        let (rays, [light, front, strata]) = (uniform::<Rays>(device), [(); 3].map(|()| Image::computed(device, size)));
+        // It holds the depth pass, where a half float would step by metres.
+        let cloud = Image::computed_as(device, size, wgpu::TextureFormat::Rgba32Float);
         let squares = size.map(|length| length.div_ceil(8)).element_product();
         let disagreement = buffer(device, 4 * u64::from(squares), wgpu::BufferUsages::STORAGE);
         let written = [&light, &cloud, &front, &strata].map(Slot::Write);

@@ -7,6 +7,7 @@ mod host_lighting;
 mod host_view;
 mod light;
 mod light_schedule;
+mod marches;
 mod marching;
 mod pipelines;
 mod probe;
@@ -17,22 +18,23 @@ mod sky_tables;
 mod still;
 #[cfg(test)]
 mod tests;
+mod timer;
 mod viewport;
 
-pub use context::{Gpu, adapters};
+pub use context::{Gpu, adapters, is_caught_device_loss};
 pub use host_lighting::HostLighting;
 pub use host_view::HostCamera;
 pub use viewport::{Output, Viewport, ViewportSettings};
 
-use crate::medium::Intricacy;
 use crate::{Error, Result, Scene, Sky};
 use glam::DVec3;
 use light::LightPasses;
 use light_schedule::{LightSchedule, Step};
+use marches::Marches;
 use marching::RayImages;
-use rayon::prelude::*;
-use recorder::{Recorder, Timer};
+use recorder::Recorder;
 use sky_tables::SkyTables;
+use timer::{Timer, Timings};
 
 /// Draws one sky, into any number of [`Viewport`]s or as finished stills.
 ///
@@ -45,8 +47,9 @@ pub struct Renderer {
     tables: SkyTables,
     light: LightPasses,
     schedule: LightSchedule,
-    /// One for each `Intricacy`.
-    marches: Vec<wgpu::ComputePipeline>,
+    marches: Marches,
+    /// A sky whose march is still being compiled. Until it is, `sky` is this one with the layers that it had before.
+    awaited: Option<Sky>,
     timer: Option<Timer>,
     host_origin: DVec3,
     host_exposure: Option<f32>,
@@ -70,21 +73,8 @@ impl Renderer {
         let tables = SkyTables::new(device, queue, &sky);
         let light = LightPasses::new(device, queue, &tables.bound);
         let any_rays = RayImages::new(device, glam::UVec2::ONE);
-        let groups = [&tables.bound, &light.volume, &any_rays.bound];
-        let march = |intricacy| {
-            let switches =
-                [("ONLY_GENERA", intricacy != Intricacy::Any), ("NO_OVERLAPS", intricacy == Intricacy::SeparateGenera)];
-            pipelines::specialised_pipeline(
-                device,
-                shaders::march(),
-                &switches.map(|(name, on)| (name, on.into())),
-                &groups,
-            )
-        };
-        let marches = [Intricacy::SeparateGenera, Intricacy::OverlappingGenera, Intricacy::Any]
-            .into_par_iter()
-            .map(march)
-            .collect();
+        let marches = Marches::new(device, [tables.bound.clone(), light.volume.clone(), any_rays.bound]);
+        marches.wait_for(sky.medium.intricacy());
         let (device, queue, schedule) = (device.clone(), queue.clone(), LightSchedule::new(&sky));
         Ok(Self {
             device,
@@ -94,6 +84,7 @@ impl Renderer {
             light,
             schedule,
             marches,
+            awaited: None,
             timer: None,
             host_origin: DVec3::ZERO,
             host_exposure: None,
@@ -104,12 +95,12 @@ impl Renderer {
 
     /// The sky being drawn.
     pub fn sky(&self) -> &Sky {
-        &self.sky
+        self.awaited.as_ref().unwrap_or(&self.sky)
     }
 
     /// Moves on to another scene. After an error the sky is as it was.
     pub fn set_scene(&mut self, scene: &Scene) -> Result<()> {
-        let mut sky = self.sky.clone();
+        let mut sky = self.sky().clone();
         sky.update(scene)?;
         self.set_sky(sky);
         Ok(())
@@ -117,6 +108,33 @@ impl Renderer {
 
     /// The same, for a sky that is already prepared.
     pub fn set_sky(&mut self, sky: Sky) {
+        let intricacy = sky.medium.intricacy();
+        self.marches.request(intricacy);
+        if self.marches.ready(intricacy).is_some() {
+            self.awaited = None;
+            return self.show(sky);
+        }
+        // The camera, the sun and time go on meanwhile.
+        let mut stand_in = self.sky.clone();
+        if stand_in.update(&Scene { layers: self.sky.scene().layers.clone(), ..sky.scene().clone() }).is_ok() {
+            self.show(stand_in);
+        }
+        self.awaited = Some(sky);
+    }
+
+    /// Whether frames still show earlier layers, while a shader that the new ones need is compiled on another thread.
+    /// That happens at most twice: when layers first overlap, and when a scene first has more than plain genera.
+    pub fn is_compiling(&self) -> bool {
+        self.awaited.is_some()
+    }
+
+    /// Waits for that shader, for a program that wants the very next frame to show the new layers.
+    pub fn finish_compiling(&mut self) {
+        self.marches.wait_for(self.sky().medium.intricacy());
+        self.awaited.take().into_iter().for_each(|sky| self.show(sky));
+    }
+
+    fn show(&mut self, sky: Sky) {
         let same_files = sky.medium.shares_files_with(&self.sky.medium);
         if same_files && sky.scene() == self.sky.scene() {
             return;
@@ -144,12 +162,15 @@ impl Renderer {
 
     /// Records this frame's share of the work on the light volume, which all views use.
     pub fn prepare(&mut self, encoder: &mut wgpu::CommandEncoder) {
+        let is_ready = |sky: &mut Sky| self.marches.ready(sky.medium.intricacy()).is_some();
+        self.awaited.take_if(is_ready).into_iter().for_each(|sky| self.show(sky));
         let steps = self.schedule.advance();
         self.record_light(encoder, &steps);
     }
 
     fn march(&self) -> wgpu::ComputePipeline {
-        self.marches[self.sky.medium.intricacy() as usize].clone()
+        let intricacy = self.sky.medium.intricacy();
+        self.marches.ready(intricacy).unwrap_or_else(|| self.marches.wait_for(intricacy))
     }
 
     fn record_light(&mut self, encoder: &mut wgpu::CommandEncoder, steps: &[Step]) {
@@ -166,7 +187,14 @@ impl Renderer {
     }
 
     /// The name and milliseconds of each pass submitted since the last call. It waits for the device.
-    pub fn take_timings(&mut self) -> Result<Vec<(&'static str, f64)>> {
+    pub fn take_timings(&mut self) -> Result<Timings> {
         self.timer.as_mut().map_or(Ok(Vec::new()), |timer| timer.take(&self.device, &self.queue))
+    }
+
+    /// The same with no waiting. Call it last in each frame; it gives the timings of a frame or two before.
+    pub fn poll_timings(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<Option<Timings>> {
+        let Some(timer) = &mut self.timer else { return Ok(None) };
+        timer.end_frame(&self.device, encoder);
+        timer.latest(&self.queue)
     }
 }

@@ -12,7 +12,7 @@ use crate::layout::shared_struct;
 use crate::medium::cloud::Cloud;
 use crate::scene::MAX_VERTICES;
 use crate::track::FAR;
-use crate::{Hit, Line, Probe, Result, Sky};
+use crate::{Hit, Line, Passage, Probe, Result, Sky};
 use glam::{DVec3, UVec3, Vec3, Vec4};
 
 shared_struct! {
@@ -37,6 +37,10 @@ shared_struct! {
         inside_region: u32,
         noise: f32,
         density: f32,
+        optical_depth: f32,
+        /// The distance at which the line first meets cloud, or a negative number.
+        meeting: f32,
+        meeting_density: f32,
     }
 }
 
@@ -52,7 +56,8 @@ impl Gpu {
             buffer(device, size_of::<Answer>() as u64, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC);
         let bound = bind(device, &[Slot::Uniform(&question), Slot::Storage(&answer)]);
         let pipeline = compute_pipeline(device, shaders::probe(), &[&tables.bound, &bound]);
-        let ask = |asked: Question| -> Result<Answer> {
+        let ask = |about: &Sky, asked: Question| -> Result<Answer> {
+            queue.write_buffer(&tables.medium, 0, bytemuck::bytes_of(&about.medium.data));
             queue.write_buffer(&question, 0, bytemuck::bytes_of(&asked));
             let answers: Vec<Answer> = read_back(device, queue, answer.size(), |encoder, out| {
                 Recorder { encoder, timer: None }.compute("probe", &pipeline, &[&tables.bound, &bound], UVec3::ONE);
@@ -72,17 +77,21 @@ impl Gpu {
             for (vertex, point) in asked.vertices.iter_mut().zip(&layer.region) {
                 *vertex = sky.relative(DVec3::new(point.x, cloud.base.into(), point.y)).extend(0.0);
             }
-            let Answer { t, inside_region, noise, density, .. } = ask(asked)?;
+            let answer = ask(&sky.with_only(cloud), asked)?;
+            let Answer { t, inside_region, noise, density, .. } = answer;
             let point = ray.at(t.into()).with_y(cloud.base.into());
-            Ok((t >= 0.0).then_some(Hit { t: t.into(), point, inside_region: inside_region != 0, noise, density }))
+            Ok((
+                (t >= 0.0).then_some(Hit { t: t.into(), point, inside_region: inside_region != 0, noise, density }),
+                Passage::new(&sky, &ray, answer.meeting, answer.meeting_density, answer.optical_depth),
+            ))
         });
+        let (layers, passages) = hits.collect::<Result<_>>()?;
+        let to_sun = sky.sun_ray(ray.origin).map(|ray| ask(&sky, along(&ray, f64::INFINITY))).transpose()?;
         Ok(Probe {
-            layers: hits.collect::<Result<_>>()?,
-            transmittance: ask(along(&ray, length))?.transmittance,
-            sun_transmittance: sky
-                .sun_ray(ray.origin)
-                .map_or(Ok(Answer::default()), |ray| ask(along(&ray, f64::INFINITY)))?
-                .transmittance,
+            layers,
+            passages,
+            transmittance: ask(&sky, along(&ray, length))?.transmittance,
+            sun_transmittance: to_sun.map_or(0.0, |answer| answer.transmittance),
         })
     }
 }

@@ -62,13 +62,12 @@ impl Image {
 
     /// Half-float RGBA that a compute pass writes.
     pub fn computed(device: &Device, size: UVec2) -> Self {
-        Self::new(
-            device,
-            size.extend(1),
-            TextureViewDimension::D2,
-            TextureFormat::Rgba16Float,
-            TextureUsages::STORAGE_BINDING | TextureUsages::COPY_SRC,
-        )
+        Self::computed_as(device, size, TextureFormat::Rgba16Float)
+    }
+
+    pub fn computed_as(device: &Device, size: UVec2, format: TextureFormat) -> Self {
+        let usage = TextureUsages::STORAGE_BINDING | TextureUsages::COPY_SRC;
+        Self::new(device, size.extend(1), TextureViewDimension::D2, format, usage)
     }
 
     /// Slices that a compute pass writes. wgpu's GL backend can write only the first slice of a 3D texture,

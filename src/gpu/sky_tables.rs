@@ -16,7 +16,7 @@ use wgpu::TextureViewDimension::{D2, D2Array, D3};
 use wgpu::{AddressMode, Device, Queue};
 
 pub struct SkyTables {
-    medium: wgpu::Buffer,
+    pub medium: wgpu::Buffer,
     pub lighting: wgpu::Buffer,
     pub grid: wgpu::Buffer,
     tiled: wgpu::Sampler,

@@ -21,6 +21,7 @@ impl Renderer {
     }
 
     pub(crate) fn still_in_tiles(&mut self, still: &Still, side: u32, progress: Progress) -> Result<Picture> {
+        self.finish_compiling();
         let (sky, device, queue) = (self.sky.clone(), self.device.clone(), self.queue.clone());
         let shot = Shot::new(&sky, still)?;
         if still.pass.is_light() {
@@ -45,7 +46,7 @@ impl Renderer {
         );
         let (march, gather) = (self.march(), compute_pipeline(&device, shaders::gather(), &[&gathered]));
         let tolerance = if still.pass.is_light() { still.quality.ray_tolerance() } else { 0 };
-        shot.develop(side, progress, |Tile { corner, size }| {
+        shot.develop(side, progress, |Tile { corner, size }, _| {
             for (sequence, offset) in (0..).zip(shot.ray_offsets()) {
                 let rays = Rays {
                     first: corner,

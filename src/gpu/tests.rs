@@ -72,8 +72,8 @@ fn planes_are_hit_alike() {
 fn concave_polygons_are_hit_alike() {
     let cases = random_cases(0.7);
     let body = "var dart: Polygon;
-        dart.vertices[0] = 3.0 * c.xyz; dart.vertices[1] = 0.3 * (c.xyz + d.xyz);
-        dart.vertices[2] = 3.0 * d.xyz; dart.vertices[3] = -c.xyz - d.xyz;
+        dart.vertices[0] = 3.0 * c; dart.vertices[1] = 0.3 * (c + d);
+        dart.vertices[2] = 3.0 * d; dart.vertices[3] = -c - d;
         dart.count = 4u;
         dart.plane = Plane(vec3f(0.0), normalize(cross(c.xyz, d.xyz)));
         let segment = Segment(a.xyz, b.xyz);
@@ -124,6 +124,21 @@ fn every_shader_validates_and_translates_for_metal_and_direct3d() {
         let (mut hlsl, options, pipeline) = (String::new(), Default::default(), Default::default());
         naga::back::hlsl::Writer::new(&mut hlsl, &options, &pipeline).write(&module, &info, None).unwrap();
         assert!(!hlsl.is_empty());
+    }
+}
+
+/// Mesa holds a half float that overflows at the largest one, so no picture drawn on it could show a missing clamp.
+#[test]
+fn every_store_to_a_half_float_texture_is_held_in_range() {
+    let cases = [[Vec4::new(1e9, -1e9, 2.0, f32::INFINITY); 4]; 8];
+    assert_eq!(evaluate("return storable(a);", &cases)[0], Vec4::new(6e4, -6e4, 2.0, 6e4));
+    for (name, source) in shaders::ALL {
+        let source = source();
+        for store in source.split("textureStore(").skip(1).filter_map(|rest| rest.split(';').next()) {
+            let texture = store.split(',').next().unwrap();
+            let is_full_float = source.contains(&format!("{texture}: texture_storage_2d<rgba32float"));
+            assert!(is_full_float || store.contains(", storable("), "{name}: {store}");
+        }
     }
 }
 

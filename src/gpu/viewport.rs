@@ -132,7 +132,7 @@ pub struct Viewport {
 impl Viewport {
     /// Whether another frame would change nothing, as long as the scene and camera stay as they are.
     pub fn is_finished(&self, renderer: &Renderer) -> bool {
-        self.history.is_finished(renderer, None, self.settings.quality)
+        !renderer.is_compiling() && self.history.is_finished(renderer, None, self.settings.quality)
     }
 
     fn compile_for_depth(&mut self, renderer: &Renderer) {

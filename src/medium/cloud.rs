@@ -6,7 +6,7 @@ use crate::layout::shared_struct;
 use crate::maths::Random;
 use crate::optics::phase;
 use crate::scene::{Kind, Layer};
-use glam::{DMat2, DVec2, DVec3, Mat2, Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{DMat2, DVec2, DVec3, Mat2, Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 pub const FORM_GENUS: u32 = 0;
 pub const FORM_UNIFORM: u32 = 1;
@@ -55,9 +55,8 @@ shared_struct! {
         grid_size: Vec3,
         threshold: f32,
         /// Where the grid lies in the atlas of all grids.
-        atlas_corner: Vec3,
+        atlas_from_box: Mat4,
         clump: f32,
-        atlas_size: Vec3,
         extinction: f32,
         /// Metres downwind for each metre of height.
         lean: Vec2,
@@ -92,7 +91,6 @@ shared_struct! {
         ragged: f32,
         /// A leap on the GPU covers `x` metres for each metre from a side, and `y` more.
         leap: Vec2,
-        unused: Vec2,
     }
 }
 

@@ -148,7 +148,7 @@ impl Medium {
                 (cloud.base, cloud.thickness) = (grid.low.y.max(0.0), grid.high.y - grid.low.y.max(0.0));
                 cloud.grid_corner = (grid.low.as_dvec3() - scene.camera.position.with_y(0.0)).as_vec3();
                 cloud.grid_size = grid.high - grid.low;
-                (cloud.atlas_corner, cloud.atlas_size) = (grid.atlas_corner, grid.atlas_size);
+                cloud.atlas_from_box = grid.atlas_from_box;
                 (cloud.extinction, cloud.typical_depth) = (grid.peak * layer.density as f32, 0.0);
             }
             if no_depth || (layer.coverage == 0.0 && layer.kind.is_procedural()) {

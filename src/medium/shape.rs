@@ -155,7 +155,7 @@ impl Medium {
             if beyond > 0.0 {
                 return Shape { depth: -1.0, extinction: 0.0, clearance: beyond, crease: 0.0 };
             }
-            shape.extinction *= self.grids.atlas.clamped_3d(cloud.atlas_corner + within * cloud.atlas_size);
+            shape.extinction *= self.grids.atlas.clamped_3d(cloud.atlas_from_box.transform_point3(within));
         }
         shape
     }

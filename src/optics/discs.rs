@@ -14,6 +14,9 @@ pub const STAR_CELLS: f32 = 26.0;
 /// Lux from the faintest star drawn, of about the sixth magnitude.
 const FAINTEST_STAR: f32 = 1.6e-8;
 
+/// The radius in radians past which a disc no longer widens to stay under a ceiling, since it would blot out the sky.
+const WIDEST_DISC: f32 = 0.2;
+
 shared_struct! {
     /// Illuminances at the camera, before any cloud, in units of the automatic exposure.
     Discs {
@@ -38,6 +41,11 @@ shared_struct! {
 fn disc(off: f32, radius: f32, pixel: f32) -> f32 {
     let radius = radius.max(pixel);
     (1.0 - smoothstep(radius - pixel, radius + pixel, off)) / (PI * (radius * radius + 0.2 * pixel * pixel))
+}
+
+/// The radius at which a disc of this illuminance has a radiance of at most `ceiling`. Only stills ask for one.
+fn radius_under(ceiling: f32, illuminance: Vec3) -> f32 {
+    (illuminance.max_element() / (PI * ceiling)).sqrt().clamp(DISC_RADIUS, WIDEST_DISC)
 }
 
 impl Discs {
@@ -75,16 +83,17 @@ impl Discs {
         self.stars > 0.0 || self.moon != Vec3::ZERO
     }
 
-    pub fn sun_disc(&self, direction: Vec3, pixel: f32) -> Vec3 {
-        self.sun * disc(direction.distance(self.to_sun), DISC_RADIUS, pixel)
+    pub fn sun_disc(&self, direction: Vec3, pixel: f32, ceiling: f32) -> Vec3 {
+        self.sun * disc(direction.distance(self.to_sun), radius_under(ceiling, self.sun), pixel)
     }
 
-    fn moon_disc(&self, direction: Vec3, pixel: f32) -> Vec3 {
-        let across = (direction - self.to_moon) / DISC_RADIUS;
+    fn moon_disc(&self, direction: Vec3, pixel: f32, ceiling: f32) -> Vec3 {
+        let radius = radius_under(ceiling, self.moon / self.moon_phase.max(0.01));
+        let across = (direction - self.to_moon) / radius;
         let normal = across.clamp_length_max(1.0) - self.to_moon * saturate(1.0 - across.length_squared()).sqrt();
         let lit = smoothstep(-0.08, 0.08, normal.dot(self.moon_lit_from)) / self.moon_phase.max(0.01);
-        let resolved = saturate(2.0 - 2.0 * pixel / DISC_RADIUS);
-        self.moon * disc(across.length() * DISC_RADIUS, DISC_RADIUS, pixel) * (1.0 + resolved * (lit - 1.0))
+        let resolved = saturate(2.0 - 2.0 * pixel / radius);
+        self.moon * disc(across.length() * radius, radius, pixel) * (1.0 + resolved * (lit - 1.0))
     }
 
     fn star(&self, direction: Vec3, pixel: f32) -> Vec3 {
@@ -105,7 +114,7 @@ impl Discs {
         colour * illuminance * disc(turned.distance(centre), 0.0, 0.7 * pixel.min(0.003))
     }
 
-    pub fn night_sky(&self, direction: Vec3, pixel: f32) -> Vec3 {
-        self.moon_disc(direction, pixel) + self.star(direction, pixel)
+    pub fn night_sky(&self, direction: Vec3, pixel: f32, ceiling: f32) -> Vec3 {
+        self.moon_disc(direction, pixel, ceiling) + self.star(direction, pixel)
     }
 }

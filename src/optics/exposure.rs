@@ -4,7 +4,9 @@ use super::air::Air;
 use super::lights::Lighting;
 use crate::maths::{LUMA, saturate};
 use crate::medium::Medium;
+use crate::medium::cloud::{Cloud, NO_MASK};
 use crate::scene::Scene;
+use glam::Vec2;
 use std::f32::consts::PI;
 
 const NOON_LUX: f32 = 100_000.0;
@@ -13,13 +15,31 @@ const DARKEST_LUX: f32 = 0.01;
 /// How fully exposure makes up for darkness: dusk and night still look dimmer than day.
 const ADAPTATION: f32 = 0.885;
 
+/// How much of the sky round the camera a cloud's region and map leave to it.
+pub fn unmasked_share(medium: &Medium, cloud: &Cloud, altitude: f32) -> f32 {
+    const PLACES: u32 = 64;
+    const GOLDEN_ANGLE: f32 = 2.399_963;
+    if cloud.mask == NO_MASK {
+        return 1.0;
+    }
+    // Four fifths of a level surface's light comes from within twice the layer's distance. The places form a
+    // sunflower spiral over that disc, and fade in over a cloud's width, so that exposure is smooth in flight.
+    let radius = 2.0 * (cloud.top() - altitude).abs();
+    let open = |index: u32| {
+        let place =
+            Vec2::from_angle(GOLDEN_ANGLE * index as f32) * radius * ((index as f32 + 0.5) / PLACES as f32).sqrt();
+        saturate(medium.mask_room(cloud, place) / cloud.scale.min(radius).max(1.0))
+    };
+    (0..PLACES).map(open).sum::<f32>() / PLACES as f32
+}
+
 /// The share of daylight that gets down through the clouds to the camera, by a two-stream estimate.
 fn cloud_transmission(scene: &Scene, medium: &Medium) -> f32 {
     let altitude = scene.camera.position.y as f32;
     let through = medium.clouds().iter().map(|cloud| {
         let layer = &scene.layers[cloud.layer as usize];
-        let cover = if layer.kind.is_procedural() { layer.coverage.powi(3) as f32 } else { 1.0 };
-        let cover = if layer.region.is_empty() { cover } else { 0.3 * cover };
+        let coverage = if layer.kind.is_procedural() { layer.coverage as f32 } else { 1.0 };
+        let cover = (coverage * unmasked_share(medium, cloud, altitude)).powi(3);
         let overhead = saturate((cloud.top() - altitude) / cloud.thickness.max(100.0));
         let scattered = 0.75 * (1.0 - cloud.anisotropy) * cloud.typical_depth * overhead;
         1.0 - cover * scattered / (1.0 + scattered)

@@ -2,11 +2,12 @@
 
 use super::air::{Air, horizon};
 use super::air_tables::GAUSS;
+use super::exposure::unmasked_share;
 use super::haze::clear_sky;
 use crate::geometry::direction;
 use crate::layout::shared_struct;
 use crate::maths::smoothstep;
-use crate::medium::{Medium, cloud::NO_MASK};
+use crate::medium::Medium;
 use crate::scene::{Moon, Scene};
 use crate::track::{EARTH_RADIUS, FAR, local_up};
 use glam::{Vec2, Vec3};
@@ -62,7 +63,7 @@ fn cloud_albedo(scene: &Scene, medium: &Medium, sun_sine: f32) -> f32 {
     let passed = medium.clouds().iter().map(|cloud| {
         let layer = &scene.layers[cloud.layer as usize];
         let gaps = if layer.kind.is_procedural() { 1.0 - layer.coverage as f32 } else { 0.0 };
-        let cover = if cloud.mask == NO_MASK { 1.0 - gaps.powf(slant.sqrt()) } else { 0.0 };
+        let cover = (1.0 - gaps.powf(slant.sqrt())) * unmasked_share(medium, cloud, scene.camera.position.y as f32);
         let scattered = 0.4 * (1.0 - cloud.anisotropy) * cloud.typical_depth * slant;
         1.0 - cover * scattered / (1.0 + scattered) * cloud.thin_albedo.powi(4)
     });

@@ -1,17 +1,25 @@
 //! The sun and moon from date, time and position.
 
-use super::value::{Parsed, Range, Value, text};
+use super::field::{Field, Parsed, Range, text};
+use super::value::Value;
 use super::{Moon, Scene};
 use crate::{Error, Result, geometry};
-use astro::{coords, ecliptic, lunar};
+use glam::{DMat3, DVec3};
 use jiff::fmt::temporal::Pieces;
 use jiff::tz::Offset;
 use jiff::{Timestamp, civil};
 use solar_positioning::time::JulianDate;
-use solar_positioning::{Location, RefractionCorrection, SolarPositions, delta_t};
+use solar_positioning::{Location, SolarPositions, delta_t};
 
 const UNIX_EPOCH_JULIAN_DAY: f64 = 2_440_587.5;
 const DAY: f64 = 86_400.0;
+/// WGS 84: the equator's radius in metres, and the square of the eccentricity.
+const EQUATOR_RADIUS: f64 = 6_378_137.0;
+const ECCENTRICITY_SQUARED: f64 = 0.006_694_38;
+/// The true elevation, in degrees, at which the top of a refracted disc touches the horizon.
+const SETTING_ELEVATION: f64 = -0.8333;
+/// Refraction is eased away over this many degrees below that, where nobody sees the disc but twilight must not jump.
+const REFRACTION_FADE: f64 = 8.0;
 
 /// A date and time of day with its offset from UTC, read from text such as `2027-06-21T19:30:00+02:00`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,27 +63,36 @@ impl std::fmt::Display for Moment {
     }
 }
 
-impl Value for Moment {
+impl Field for Moment {
     fn read(toml: &toml::Value, _: &Range) -> Parsed<Self> {
         toml.as_datetime().map_or_else(|| text(toml)?.parse(), |date| date.to_string().parse())
     }
 
-    fn write(&self) -> Option<toml::Value> {
-        Some(self.to_string().into())
+    fn value(&self) -> Option<Value> {
+        Some(Value::Text(self.to_string()))
     }
 }
 
-/// The moon's azimuth and elevation in degrees, from Meeus's lunar theory.
-fn moon_bearing(julian_day: f64, delta_t: f64, place: Location) -> (f64, f64) {
-    let (point, kilometres) = lunar::geocent_ecl_pos(julian_day + delta_t / DAY);
-    let tilt = ecliptic::mn_oblq_IAU(julian_day);
-    let ascension = coords::asc_frm_ecl(point.long, point.lat, tilt);
-    let declination = coords::dec_frm_ecl(point.long, point.lat, tilt);
-    let hour_angle = astro::time::mn_sidr(julian_day) + place.longitude.to_radians() - ascension;
-    let from_south = coords::az_frm_eq(hour_angle, declination, place.latitude.to_radians());
-    let elevation = coords::alt_frm_eq(hour_angle, declination, place.latitude.to_radians());
-    let parallax = 6378.14 / kilometres * elevation.cos();
-    ((from_south.to_degrees() + 180.0).rem_euclid(360.0), (elevation - parallax).to_degrees())
+/// The elevation at which a body is seen, in degrees, by Sæmundsson's formula as NREL's SPA uses it.
+fn refracted(elevation: f64) -> f64 {
+    let above = elevation.max(SETTING_ELEVATION);
+    let arcminutes = 1.02 / (above + 10.3 / (above + 5.11)).to_radians().tan();
+    let fade = (1.0 + (elevation - above) / REFRACTION_FADE).max(0.0);
+    (elevation + arcminutes / 60.0 * fade * fade * (3.0 - 2.0 * fade)).min(90.0)
+}
+
+/// The metres from a place at sea level to the moon, in the scene's axes. Meeus's lunar theory, by way of SOFA.
+fn to_moon(julian_day: f64, delta_t: f64, place: Location) -> DVec3 {
+    let celestial = DVec3::from(sofars::eph::moon98(julian_day, delta_t / DAY)[0]) * sofars::consts::DAU;
+    let rows = sofars::pnp::c2t00b(julian_day, delta_t / DAY, julian_day, 0.0, 0.0, 0.0);
+    let terrestrial = DMat3::from_cols_array_2d(&rows).transpose() * celestial;
+
+    let (latitude, longitude) = (place.latitude.to_radians(), place.longitude.to_radians());
+    let east = DVec3::new(-longitude.sin(), longitude.cos(), 0.0);
+    let up = east.cross(DVec3::Z) * latitude.cos() + DVec3::Z * latitude.sin();
+    let normal_length = EQUATOR_RADIUS / (1.0 - ECCENTRICITY_SQUARED * up.z * up.z).sqrt();
+    let observer = normal_length * up.with_z(up.z * (1.0 - ECCENTRICITY_SQUARED));
+    DMat3::from_cols(east, up, east.cross(up)).transpose() * (terrestrial - observer)
 }
 
 impl Scene {
@@ -91,12 +108,12 @@ impl Scene {
         let julian_day = UNIX_EPOCH_JULIAN_DAY + days;
         let delta_t = delta_t::estimate(1970.0 + days / 365.2425).map_err(refuse)?;
         let date = JulianDate::new(julian_day, delta_t).map_err(refuse)?;
-        let position = SolarPositions::new()
-            .at_from_julian(date, place, 0.0, Some(RefractionCorrection::standard()))
-            .map_err(refuse)?;
-        (sun.azimuth, sun.elevation) = (position.azimuth(), position.elevation_angle());
+        let position = SolarPositions::new().at_from_julian(date, place, 0.0, None).map_err(refuse)?;
+        (sun.azimuth, sun.elevation) = (position.azimuth(), refracted(position.elevation_angle()));
 
-        let (azimuth, elevation) = moon_bearing(julian_day, delta_t, place);
+        let moon = to_moon(julian_day, delta_t, place);
+        let azimuth = moon.x.atan2(-moon.z).to_degrees().rem_euclid(360.0);
+        let elevation = refracted(moon.normalize().y.asin().to_degrees());
         let elongation_cosine =
             geometry::direction(azimuth, elevation).dot(geometry::direction(sun.azimuth, sun.elevation));
         self.moon.get_or_insert(Moon { azimuth, elevation, phase: (0.5 - 0.5 * elongation_cosine).clamp(0.0, 1.0) });

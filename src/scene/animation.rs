@@ -1,57 +1,39 @@
 //! Scenes that change: keyframes, and blends from one scene to another.
 
-use super::keys::{self, Key};
-use super::value::number;
+use super::keys::{Blend, Entry, Invalidates, blend_of};
+use super::value::Value;
 use super::{Layer, MAX_LAYERS, Scene};
 use crate::{Error, Result};
-use toml::Value as Toml;
+use std::collections::BTreeMap;
 
-/// Values that the scene passes through at one time. Between keyframes each value moves linearly.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Keyframe {
-    pub(super) time: f64,
-    pub(super) values: Vec<(String, Toml)>,
-}
+/// Metres that the clouds may drift in one frame before reprojection gives up on them. Set by eye.
+const LONGEST_DRIFT: f64 = 500.0;
 
-/// Keys that name a pattern or a moment, so that a value between two means nothing.
-fn is_discrete(key: &str) -> bool {
-    matches!(key.rsplit('.').next(), Some("seed" | "time" | "octaves"))
-}
+/// The keys that a date works out. A keyframe for one of them wins over the date.
+const PLACED_BY_DATE: [&str; 5] = ["sun.azimuth", "sun.elevation", "moon.azimuth", "moon.elevation", "moon.phase"];
 
-fn is_bearing(key: &str) -> bool {
-    matches!(key.rsplit('.').next(), Some("heading" | "azimuth" | "from"))
-}
-
-fn mix(from: &Toml, to: &Toml, share: f64) -> Option<Toml> {
-    if let (Some(from), Some(to)) = (from.as_array(), to.as_array()) {
-        let items = from.iter().zip(to).map(|(from, to)| mix(from, to, share));
-        return items.collect::<Option<_>>().filter(|_| from.len() == to.len()).map(Toml::Array);
-    }
-    let (from, to) = (number(from)?, number(to)?);
-    Some((from + (to - from) * share).max(from.min(to)).min(from.max(to)).into())
-}
-
-impl Keyframe {
-    pub(super) fn read(key: &str, mut values: Vec<(String, Toml)>) -> Result<Self> {
-        let time = values.iter().position(|(name, _)| name == "time").map(|at| values.remove(at).1);
-        let time = time.as_ref().and_then(number).filter(|time| time.is_finite());
-        Ok(Self { time: time.ok_or_else(|| Error::key(key, "needs a time in seconds"))?, values })
-    }
-}
+/// One key's values, each with its time, from the earliest.
+type Curve<'a> = Vec<(f64, &'a Value)>;
 
 impl Scene {
+    /// `copy` is this scene without its keyframes, on which each keyed value is tried.
     pub(super) fn validate_keyframes(&self, mut copy: Scene) -> Result<()> {
         for (index, keyframe) in self.keyframes.iter().enumerate() {
-            for (key, toml) in &keyframe.values {
-                let refuse = |problem| Error::key(format!("keyframe.{index}.{key}"), problem);
-                // Drift is the wind times the time, so a wind that changed would drag the clouds back and forth.
-                if is_discrete(key) || key.starts_with("wind.") || mix(toml, toml, 0.0).is_none() {
-                    return Err(refuse("cannot be animated".to_string()));
+            if !keyframe.time.is_finite() {
+                return Err(Error::key(format!("keyframe.{index}"), "needs a time in seconds"));
+            }
+            for (key, value) in &keyframe.values {
+                let refuse = |problem: &str| Error::key(format!("keyframe.{index}.{key}"), problem);
+                if blend_of(key) == Some(Blend::Never) {
+                    return Err(refuse("cannot be animated"));
                 }
-                copy.assign(key, toml).and_then(|()| copy.validate()).map_err(|error| match error {
-                    Error::Key { problem, .. } => refuse(problem),
+                copy.assign(key, &value.to_toml()).and_then(|()| copy.validate()).map_err(|error| match error {
+                    Error::Key { problem, .. } => refuse(&problem),
                     other => other,
                 })?;
+                if matches!(value, Value::Text(_)) {
+                    return Err(refuse("a keyframe holds numbers"));
+                }
             }
         }
         Ok(())
@@ -79,39 +61,47 @@ impl Scene {
     pub fn resolved(&self) -> Result<Scene> {
         self.validate()?;
         let mut scene = Scene { keyframes: Vec::new(), ..self.clone() };
-        let mut tracks = std::collections::BTreeMap::<&str, Vec<(f64, &Toml)>>::new();
+        let mut curves = BTreeMap::<&str, Curve>::new();
         for keyframe in &self.keyframes {
-            keyframe.values.iter().for_each(|(key, toml)| tracks.entry(key).or_default().push((keyframe.time, toml)));
+            keyframe.values.iter().for_each(|(key, value)| curves.entry(key).or_default().push((keyframe.time, value)));
         }
-        for (key, mut track) in tracks {
-            track.sort_by(|a, b| a.0.total_cmp(&b.0));
-            let next = track.partition_point(|(time, _)| *time <= self.time);
-            let (before, after) = (track[next.saturating_sub(1)], track[next.min(track.len() - 1)]);
-            let share = if after.0 > before.0 { (self.time - before.0) / (after.0 - before.0) } else { 0.0 };
-            scene.assign(key, &mix(before.1, after.1, share).unwrap_or_else(|| before.1.clone()))?;
-        }
+        curves.values_mut().for_each(|curve| curve.sort_by(|a, b| a.0.total_cmp(&b.0)));
+        let (after_date, before_date): (Vec<_>, Vec<_>) =
+            curves.iter().partition(|(key, _)| PLACED_BY_DATE.contains(key));
+        before_date.into_iter().try_for_each(|(key, curve)| scene.follow(key, curve))?;
         scene.place_by_date()?;
+        after_date.into_iter().try_for_each(|(key, curve)| scene.follow(key, curve))?;
         Ok(scene)
+    }
+
+    /// Sets a key to its curve's value at the scene's time.
+    fn follow(&mut self, key: &str, curve: &Curve) -> Result<()> {
+        let next = curve.partition_point(|(time, _)| *time <= self.time);
+        let ((start, from), (end, to)) = (curve[next.saturating_sub(1)], curve[next.min(curve.len() - 1)]);
+        let share = if end > start { (self.time - start) / (end - start) } else { 0.0 };
+        // One number stands for a grey, and blends with a colour as that grey.
+        let grey = |value: &Value, other: &Value| match (value, other) {
+            (Value::Number(grey), Value::Triple(_)) => Value::Triple(glam::DVec3::splat(*grey)),
+            _ => value.clone(),
+        };
+        let value = grey(from, to).mix(&grey(to, from), share).unwrap_or_else(|| from.clone());
+        self.assign(key, &value.to_toml())
     }
 
     /// Whether the sky differs from `earlier`'s by more than drift, flight and a slow change of weather explain.
     pub(crate) fn jumps_from(&self, earlier: &Scene) -> bool {
-        fn differs<T>(keys: &[Key<T>], now: &T, then: &T) -> bool {
-            keys.iter().any(|key| match (key.number(now), key.number(then)) {
-                (Some(now), Some(then)) => (now - then).abs() > 0.003 * (key.usual.end() - key.usual.start()),
-                _ => key.get(now) != key.get(then) && !matches!(key.name, "ground_albedo" | "offset"),
-            })
-        }
-        self.seed != earlier.seed
-            || (self.time - earlier.time).abs() > 20.0
-            || self.drift().distance(earlier.drift()) > 500.0
-            || self.world.ground_albedo.distance(earlier.world.ground_albedo) > 0.01
-            || differs(keys::SUN, &self.sun, &earlier.sun)
-            || differs(keys::MOON, &self.moon.clone().unwrap_or_default(), &earlier.moon.clone().unwrap_or_default())
-            || differs(keys::WORLD, &self.world, &earlier.world)
-            || differs(keys::WIND, &self.wind, &earlier.wind)
-            || self.layers.len() != earlier.layers.len()
-            || self.layers.iter().zip(&earlier.layers).any(|(now, then)| differs(keys::LAYER, now, then))
+        let watched = |scene: &Scene| {
+            let entries = scene.entries().into_iter();
+            entries.filter(|entry| entry.invalidates != Invalidates::Nothing).collect::<Vec<_>>()
+        };
+        let jumps = |(now, then): (&Entry, &Entry)| match now.invalidates {
+            Invalidates::HistoryPast(step) => now.key != then.key || now.value.distance(&then.value) > step,
+            Invalidates::Nothing => false,
+        };
+        let (now, then) = (watched(self), watched(earlier));
+        now.len() != then.len()
+            || now.iter().zip(&then).any(jumps)
+            || self.drift().distance(earlier.drift()) > LONGEST_DRIFT
     }
 
     /// The weather `share` of the way from this scene to `other`.
@@ -138,16 +128,17 @@ impl Scene {
 
         let starts = from.entries();
         let mut scene = Scene { seed: from.seed, ..if share < 0.5 { from } else { to.clone() } };
-        for (key, mut end) in to.entries().into_iter().filter(|(key, _)| !is_discrete(key)) {
-            let Some((_, start)) = starts.iter().find(|(name, _)| *name == key) else { continue };
-            let mut start = start.clone();
-            if let (true, Some(a), Some(b)) = (is_bearing(&key), number(&start), number(&end)) {
-                let near = a % 360.0;
-                (start, end) = (near.into(), (near + (b - a + 180.0).rem_euclid(360.0) - 180.0).into());
-            }
-            if let Some(mixed) = mix(&start, &end, share) {
-                scene.assign(&key, &mixed)?;
-            }
+        for end in to.entries() {
+            let Some(start) = starts.iter().find(|start| start.key == end.key) else { continue };
+            let mixed = match (end.blend, &start.value, &end.value) {
+                (Blend::Never, ..) => None,
+                (Blend::Bearing, Value::Number(from), Value::Number(to)) => {
+                    let turn = (to - from + 180.0).rem_euclid(360.0) - 180.0;
+                    Some(Value::Number(from % 360.0 + turn * share))
+                }
+                (_, from, to) => from.mix(to, share),
+            };
+            mixed.into_iter().try_for_each(|value| scene.assign(&end.key, &value.to_toml()))?;
         }
         Ok(scene)
     }

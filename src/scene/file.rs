@@ -1,6 +1,8 @@
 //! The scene as TOML text.
 
-use super::value::number;
+use super::field::number;
+use super::keys::Entry;
+use super::paths;
 use super::{Keyframe, Scene};
 use crate::{Error, Result};
 use std::io::Read;
@@ -10,6 +12,7 @@ use toml::{Table, Value as Toml};
 
 const FORMAT_VERSION: i64 = 1;
 const MAX_BYTES: u64 = 4 << 20;
+const NOT_UTF8: &str = "it is not UTF-8 text; save it with the encoding UTF-8";
 
 /// Turns nested tables into dotted keys, lower case, with each `kind` ahead of the keys that depend on it.
 fn flatten(prefix: &str, table: &Table, entries: &mut Vec<(String, Toml)>) {
@@ -66,11 +69,17 @@ impl Scene {
     /// Reads a scene file. Files that it names are found relative to it.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
+        Self::parse(&Self::read_text(path)?, path)
+    }
+
+    /// A scene file's text, for [`Scene::parse`] and [`Scene::revise`].
+    pub fn read_text(path: &Path) -> Result<String> {
         let mut text = String::new();
-        std::fs::File::open(path)
-            .and_then(|file| file.take(MAX_BYTES + 1).read_to_string(&mut text))
-            .map_err(|problem| Error::unreadable(path, problem))?;
-        Self::parse(&text, path)
+        match std::fs::File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_string(&mut text)) {
+            Ok(_) => Ok(text),
+            Err(problem) if problem.kind() == std::io::ErrorKind::InvalidData => Err(Error::unreadable(path, NOT_UTF8)),
+            Err(problem) => Err(Error::unreadable(path, problem)),
+        }
     }
 
     /// Reads a scene from TOML text. `path` names it in errors, and files are found relative to it.
@@ -78,6 +87,10 @@ impl Scene {
         let path = path.as_ref();
         if text.len() as u64 > MAX_BYTES {
             return Err(Error::unreadable(path, format!("a scene is at most {} MB", MAX_BYTES >> 20)));
+        }
+        // UTF-16 with no byte order mark is valid UTF-8, in which every other byte is zero.
+        if text.contains('\0') {
+            return Err(Error::unreadable(path, NOT_UTF8));
         }
         let at = |offset: Option<usize>, problem: String| Error::Line {
             file: path.display().to_string(),
@@ -102,9 +115,7 @@ impl Scene {
             _ => error,
         })?;
         let folder = path.parent().unwrap_or(Path::new(""));
-        for file in scene.files() {
-            *file = std::path::absolute(folder.join(&file)).map_err(|problem| Error::unreadable(file, problem))?;
-        }
+        scene.files_mut().for_each(|file| *file = paths::located(&folder.join(&file)));
         Ok(scene)
     }
 
@@ -127,7 +138,7 @@ impl Scene {
                 ("keyframe", Toml::Array(keyframes)) => {
                     for (index, keyframe) in keyframes.iter().enumerate() {
                         let key = format!("keyframe.{index}");
-                        scene.keyframes.push(Keyframe::read(&key, flattened(&key, keyframe)?)?);
+                        scene.keyframes.push(Keyframe::read(&key, &flattened(&key, keyframe)?)?);
                     }
                 }
                 _ => scene.assign(&key, &toml)?,
@@ -145,22 +156,27 @@ impl Scene {
         entries.iter().try_for_each(|(name, toml)| self.assign(&format!("{key}.{name}"), toml))
     }
 
-    fn files(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+    /// The grids and maps that the scene names.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.layers.iter().flat_map(|layer| layer.file.iter().chain(&layer.map)).map(PathBuf::as_path)
+    }
+
+    fn files_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         self.layers.iter_mut().flat_map(|layer| layer.file.iter_mut().chain(&mut layer.map))
     }
 
     /// The complete scene, with the file's keys.
     pub fn to_table(&self) -> Table {
         let mut table = Table::from_iter([("version".into(), FORMAT_VERSION.into())]);
-        for (key, toml) in self.entries() {
-            insert(&mut table, &key, toml);
+        for Entry { key, value, .. } in self.entries() {
+            insert(&mut table, &key, value.to_toml());
         }
         if let Some(Toml::Table(layers)) = table.remove("layer") {
             table.insert("layer".into(), Toml::Array(layers.into_iter().map(|(_, layer)| layer).collect()));
         }
         let keyframes = self.keyframes.iter().map(|keyframe| {
             let mut table = Table::from_iter([("time".into(), keyframe.time.into())]);
-            keyframe.values.iter().for_each(|(key, toml)| insert(&mut table, key, toml.clone()));
+            keyframe.values.iter().for_each(|(key, value)| insert(&mut table, key, value.to_toml()));
             Toml::Table(table)
         });
         if !self.keyframes.is_empty() {
@@ -174,14 +190,15 @@ impl Scene {
         self.to_table().to_string()
     }
 
-    /// The text to save at `path`: files in that folder are named relative to it, so the folder can move.
+    /// The text to save at `path`. Files are named relative to its folder, so that a project can move or be shared.
     pub fn to_toml_at(&self, path: &Path) -> String {
+        self.relative_to(path).to_toml()
+    }
+
+    /// The scene with its files named as a scene file at `path` would name them.
+    pub(super) fn relative_to(&self, path: &Path) -> Scene {
         let mut scene = self.clone();
-        let whole = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.into());
-        let folder = whole(path).with_file_name("");
-        for file in scene.files() {
-            *file = whole(file).strip_prefix(&folder).map_or_else(|_| whole(file), PathBuf::from);
-        }
-        scene.to_toml()
+        scene.files_mut().for_each(|file| *file = paths::relative(file, path));
+        scene
     }
 }

@@ -1,9 +1,30 @@
 //! Every scene key, declared once for the file, the flags, the panel and the errors.
 
-use super::value::{Parsed, Range, Value, number, suggest};
+use super::field::{Field, Parsed, Range, suggest};
+use super::value::Value;
 use super::{Camera, Kind, Layer, MAX_LAYERS, Moon, Scene, Sun, Wind, World};
 use crate::{Error, Result};
 use toml::Value as Toml;
+
+/// How a key gets from one value to another, between keyframes or in a [blend](Scene::blend).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Blend {
+    /// In a straight line.
+    Linear,
+    /// The same, but a blend of two scenes turns the short way round.
+    Bearing,
+    /// It cannot be keyed, and a blend switches it half-way.
+    Never,
+}
+
+/// What a change to a key does to the frames that a real-time view has gathered.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Invalidates {
+    /// Nothing: reprojection follows it, or it is applied after the frames are gathered.
+    Nothing,
+    /// They are dropped if it moves by more than this in one frame. The steps are set by eye, to be hardly seen.
+    HistoryPast(f64),
+}
 
 /// One key of a table whose values live in a `T`.
 pub struct Key<T> {
@@ -19,14 +40,23 @@ pub struct Key<T> {
     pub usual: Range,
     /// Whether this `T` has the key: not every kind of layer has them all.
     pub applies: fn(&T) -> bool,
+    /// How it moves between two values.
+    pub blend: Blend,
+    /// What a change to it makes stale.
+    pub invalidates: Invalidates,
     read: fn(&mut T, &Toml, &Range) -> Parsed<()>,
-    write: fn(&T) -> Option<Toml>,
+    value: fn(&T) -> Option<Value>,
 }
 
 impl<T> Key<T> {
+    /// Its value, unless it is unset or does not apply.
+    pub fn get(&self, table: &T) -> Option<Value> {
+        (self.applies)(table).then(|| (self.value)(table))?
+    }
+
     /// Its value, if that is one number.
     pub fn number(&self, table: &T) -> Option<f64> {
-        number(&self.get(table)?)
+        self.get(table)?.number()
     }
 
     /// Sets it to one number.
@@ -34,90 +64,133 @@ impl<T> Key<T> {
         (self.read)(table, &value.into(), &self.range).map_err(|problem| Error::key(self.name, problem))
     }
 
-    pub(super) fn get(&self, table: &T) -> Option<Toml> {
-        (self.applies)(table).then(|| (self.write)(table))?
+    const fn numbers(self, unit: &'static str, range: Range, usual: Range) -> Self {
+        Self { unit, range, usual, blend: Blend::Linear, ..self }
+    }
+
+    const fn bearing(self) -> Self {
+        self.numbers("°", -3600.0..=3600.0, 0.0..=360.0).blends(Blend::Bearing).smooth_within(1.0)
+    }
+
+    const fn blends(self, blend: Blend) -> Self {
+        Self { blend, ..self }
+    }
+
+    const fn smooth_within(self, step: f64) -> Self {
+        Self { invalidates: Invalidates::HistoryPast(step), ..self }
+    }
+
+    const fn keeps_history(self) -> Self {
+        Self { invalidates: Invalidates::Nothing, ..self }
+    }
+
+    const fn only(self, applies: fn(&T) -> bool) -> Self {
+        Self { applies, ..self }
     }
 }
 
+/// The key for a field. Until more is said of it, it holds no numbers and any change to it drops the history.
 macro_rules! key {
-    ($field:ident, $help:literal $(, if $applies:expr)?) => { key!($field, "", 0.0..=0.0, 0.0..=0.0, $help $(, if $applies)?) };
-    ($field:ident, $unit:literal, $range:expr, $usual:expr, $help:literal) => { key!($field, $unit, $range, $usual, $help, if |_| true) };
-    ($field:ident, $unit:literal, $range:expr, $usual:expr, $help:literal, if $applies:expr) => {
-        Key {
+    ($table:ident . $field:ident, $help:literal) => {
+        Key::<$table> {
             name: stringify!($field),
-            unit: $unit,
+            unit: "",
             help: $help,
-            range: $range,
-            usual: $usual,
-            applies: $applies,
-            read: |table, toml, range| Value::read(toml, range).map(|value| table.$field = value),
-            write: |table| table.$field.write(),
+            range: 0.0..=0.0,
+            usual: 0.0..=0.0,
+            applies: |_| true,
+            blend: Blend::Never,
+            invalidates: Invalidates::HistoryPast(0.0),
+            read: |table, toml, range| Field::read(toml, range).map(|value| table.$field = value),
+            value: |table| table.$field.value(),
         }
     };
 }
 
 const SHARE: Range = 0.0..=1.0;
-const BEARING: Range = -3600.0..=3600.0;
-const COMPASS: Range = 0.0..=360.0;
 const TILT: Range = -90.0..=90.0;
 const PLACE: Range = -1e8..=1e8;
+const SEEDS: Range = 0.0..=u32::MAX as f64;
 const MAX_ALTITUDE: f64 = 2_000_000.0;
 
 /// The keys outside any table.
 #[rustfmt::skip]
 pub const SCENE: &[Key<Scene>] = &[
-    key!(seed, "", 0.0..=u32::MAX as f64, 0.0..=1000.0, "Picks the clouds."),
-    key!(time, "s", -1e9..=1e9, 0.0..=3600.0, "Seconds of drift and growth."),
+    key!(Scene.seed, "Picks the clouds.")
+        .numbers("", SEEDS, 0.0..=1000.0).blends(Blend::Never),
+    key!(Scene.time, "Seconds of drift and growth.")
+        .numbers("s", -1e9..=1e9, 0.0..=3600.0).blends(Blend::Never).smooth_within(20.0),
 ];
 
 /// The keys of `[camera]`.
 #[rustfmt::skip]
 pub const CAMERA: &[Key<Camera>] = &[
-    key!(position, "m", PLACE, PLACE, "East, up and south. The altitude is 0 to 2000 km."),
-    key!(heading, "°", BEARING, COMPASS, "Where the camera faces, clockwise from north."),
-    key!(pitch, "°", TILT, TILT, "How far it looks above the horizon."),
-    key!(fov, "°", 0.01..=170.0, 10.0..=120.0, "The vertical field of view."),
-    key!(projection, "One of perspective, orthographic, equirect, cubemap and fisheye."),
-    key!(extent, "m", 1.0..=4e6, 1000.0..=4e5, "The height of an orthographic view."),
-    key!(exposure, "stops", -20.0..=20.0, -4.0..=4.0, "Brightens or darkens the picture."),
-    key!(ev100, "EV", -12.0..=24.0, -6.0..=18.0, "A manual exposure value at ISO 100, in place of the automatic one."),
+    key!(Camera.position, "East, up and south. The altitude is 0 to 2000 km.")
+        .numbers("m", PLACE, PLACE).keeps_history(),
+    key!(Camera.heading, "Where the camera faces, clockwise from north.")
+        .bearing().keeps_history(),
+    key!(Camera.pitch, "How far it looks above the horizon.")
+        .numbers("°", TILT, TILT).keeps_history(),
+    key!(Camera.fov, "The vertical field of view.")
+        .numbers("°", 0.01..=170.0, 10.0..=120.0).keeps_history(),
+    key!(Camera.projection, "One of perspective, orthographic, equirect, cubemap and fisheye.")
+        .keeps_history(),
+    key!(Camera.extent, "The height of an orthographic view.")
+        .numbers("m", 1.0..=4e6, 1000.0..=4e5).keeps_history(),
+    key!(Camera.exposure, "Brightens or darkens the picture.")
+        .numbers("stops", -20.0..=20.0, -4.0..=4.0).keeps_history(),
+    key!(Camera.ev100, "A manual exposure value at ISO 100, in place of the automatic one.")
+        .numbers("EV", -12.0..=24.0, -6.0..=18.0).keeps_history(),
 ];
 
 /// The keys of `[sun]`.
 #[rustfmt::skip]
 pub const SUN: &[Key<Sun>] = &[
-    key!(azimuth, "°", BEARING, COMPASS, "The sun's bearing, clockwise from north."),
-    key!(elevation, "°", TILT, -18.0..=90.0, "The sun's height above the horizon, as seen."),
-    key!(at, "A date and time with its UTC offset. With latitude and longitude it places the sun and moon."),
-    key!(latitude, "°", TILT, TILT, "North positive."),
-    key!(longitude, "°", -180.0..=180.0, -180.0..=180.0, "East positive."),
-    key!(illuminance, "lx", 0.0..=1e7, 0.0..=2e5, "Sunlight above the atmosphere."),
-    key!(disc, "Whether the sun's disc is drawn."),
+    key!(Sun.azimuth, "The sun's bearing, clockwise from north.")
+        .bearing(),
+    key!(Sun.elevation, "The sun's height above the horizon, as seen.")
+        .numbers("°", TILT, -18.0..=90.0).smooth_within(0.3),
+    key!(Sun.at, "A date and time with its UTC offset. With latitude and longitude it places the sun and moon."),
+    key!(Sun.latitude, "North positive.")
+        .numbers("°", TILT, TILT).smooth_within(0.5),
+    key!(Sun.longitude, "East positive.")
+        .numbers("°", -180.0..=180.0, -180.0..=180.0).smooth_within(1.0),
+    key!(Sun.illuminance, "Sunlight above the atmosphere.")
+        .numbers("lx", 0.0..=1e7, 0.0..=2e5).smooth_within(600.0),
+    key!(Sun.disc, "Whether the sun's disc is drawn."),
 ];
 
 /// The keys of `[moon]`.
 #[rustfmt::skip]
 pub const MOON: &[Key<Moon>] = &[
-    key!(azimuth, "°", BEARING, COMPASS, "The moon's bearing, clockwise from north."),
-    key!(elevation, "°", TILT, -10.0..=90.0, "The moon's height above the horizon."),
-    key!(phase, "", SHARE, SHARE, "The share of the disc that is lit: 0 is new and 1 is full."),
+    key!(Moon.azimuth, "The moon's bearing, clockwise from north.")
+        .bearing(),
+    key!(Moon.elevation, "The moon's height above the horizon.")
+        .numbers("°", TILT, -10.0..=90.0).smooth_within(0.3),
+    key!(Moon.phase, "The share of the disc that is lit: 0 is new and 1 is full.")
+        .numbers("", SHARE, SHARE).smooth_within(0.003),
 ];
 
 /// The keys of `[world]`.
 #[rustfmt::skip]
 pub const WORLD: &[Key<World>] = &[
-    key!(atmosphere, "Off is a vacuum, with a white sun and a black sky."),
-    key!(haze, "", 0.0..=5.0, SHARE, "Aerosol optical depth at 500 nm."),
-    key!(ground_albedo, "", SHARE, SHARE, "The share of light that the ground reflects: one number or [r, g, b]."),
-    key!(curvature, "Bends the layers round the Earth, for flight and orbit."),
+    key!(World.atmosphere, "Off is a vacuum, with a white sun and a black sky."),
+    key!(World.haze, "Aerosol optical depth at 500 nm.")
+        .numbers("", 0.0..=5.0, SHARE).smooth_within(0.003),
+    key!(World.ground_albedo, "The share of light that the ground reflects: one number or [r, g, b].")
+        .numbers("", SHARE, SHARE).smooth_within(0.01),
+    key!(World.curvature, "Bends the layers round the Earth, for flight and orbit."),
 ];
 
-/// The keys of `[wind]`.
+/// The keys of `[wind]`. Drift is the wind times the time, so a wind that was keyed would drag the clouds back and forth.
 #[rustfmt::skip]
 pub const WIND: &[Key<Wind>] = &[
-    key!(from, "°", BEARING, COMPASS, "Where the wind blows from, clockwise from north."),
-    key!(speed, "m/s", 0.0..=200.0, 0.0..=40.0, "How fast the clouds drift."),
-    key!(offset, "m", -1e12..=1e12, PLACE, "How far east and south the clouds have already drifted at time 0."),
+    key!(Wind.from, "Where the wind blows from, clockwise from north.")
+        .bearing().blends(Blend::Never),
+    key!(Wind.speed, "How fast the clouds drift.")
+        .numbers("m/s", 0.0..=200.0, 0.0..=40.0).blends(Blend::Never).smooth_within(0.12),
+    key!(Wind.offset, "How far east and south the clouds have already drifted at time 0.")
+        .numbers("m", -1e12..=1e12, PLACE).blends(Blend::Never).keeps_history(),
 ];
 
 /// The keys of each `[[layer]]`.
@@ -125,24 +198,71 @@ pub const WIND: &[Key<Wind>] = &[
 pub const LAYER: &[Key<Layer>] = &[
     Key {
         read: |layer, toml, range| Kind::read(toml, range).map(|kind| layer.set_kind(kind)),
-        ..key!(kind, "One of the ten genera, sheet, uniform or grid.")
+        ..key!(Layer.kind, "One of the ten genera, sheet, uniform or grid.")
     },
-    key!(height, "m", 0.0..=30_000.0, 0.0..=12_000.0, "The altitude of the layer's base.", if |layer| layer.kind != Kind::Grid),
-    key!(density, "×", 0.0..=100.0, 0.0..=4.0, "Multiplies the kind's natural extinction."),
-    key!(coverage, "", SHARE, SHARE, "The share of columns whose optical depth is over 0.1, at density 1.", if |layer| layer.kind.is_procedural()),
-    key!(thickness, "m", 0.0..=20_000.0, 0.0..=10_000.0, "From base to top. Sheets and the cirrus genera have none.", if |layer| layer.kind != Kind::Grid && !layer.kind.is_thin()),
-    key!(scale, "m", 1.0..=100_000.0, 100.0..=10_000.0, "The size of the cells or heaps.", if |layer| layer.kind.is_procedural()),
-    key!(octaves, "", 1.0..=10.0, 1.0..=10.0, "A sheet's octaves of Perlin noise.", if |layer| layer.kind == Kind::Sheet),
-    key!(optical_depth, "", 0.0..=1000.0, 0.0..=100.0, "A uniform slab's vertical optical depth.", if |layer| layer.kind == Kind::Uniform),
-    key!(file, "A grid's Mitsuba .vol file, relative to the scene file.", if |layer| layer.kind == Kind::Grid),
-    key!(albedo, "", SHARE, 0.9..=1.0, "The share of light that a droplet scatters rather than absorbs."),
-    key!(anisotropy, "", -0.95..=0.95, -0.95..=0.95, "A Henyey-Greenstein g, in place of the droplets' or crystals' phase function."),
-    key!(region, "m", PLACE, PLACE, "A polygon of [x, z] points that holds the cloud."),
-    key!(map, "A greyscale PNG, white where there is cloud, centred on the origin with north up."),
-    key!(map_width, "m", 1.0..=4e6, 1000.0..=2e5, "The map's width, east to west.", if |layer| layer.map.is_some()),
+    key!(Layer.height, "The altitude of the layer's base.")
+        .numbers("m", 0.0..=30_000.0, 0.0..=12_000.0).smooth_within(36.0).only(|layer| layer.kind != Kind::Grid),
+    key!(Layer.density, "Multiplies the kind's natural extinction.")
+        .numbers("×", 0.0..=100.0, 0.0..=4.0).smooth_within(0.012),
+    key!(Layer.coverage, "The share of columns whose optical depth is over 0.1, at density 1.")
+        .numbers("", SHARE, SHARE).smooth_within(0.003).only(|layer| layer.kind.is_procedural()),
+    key!(Layer.thickness, "From base to top. Sheets and the cirrus genera have none.")
+        .numbers("m", 0.0..=20_000.0, 0.0..=10_000.0).smooth_within(30.0)
+        .only(|layer| layer.kind != Kind::Grid && !layer.kind.is_thin()),
+    key!(Layer.scale, "The size of the cells or heaps.")
+        .numbers("m", 1.0..=100_000.0, 100.0..=10_000.0).smooth_within(30.0).only(|layer| layer.kind.is_procedural()),
+    key!(Layer.octaves, "A sheet's octaves of Perlin noise.")
+        .numbers("", 1.0..=10.0, 1.0..=10.0).blends(Blend::Never).only(|layer| layer.kind == Kind::Sheet),
+    key!(Layer.optical_depth, "A uniform slab's vertical optical depth.")
+        .numbers("", 0.0..=1000.0, 0.0..=100.0).smooth_within(0.3).only(|layer| layer.kind == Kind::Uniform),
+    key!(Layer.file, "A grid's Mitsuba .vol file, relative to the scene file.")
+        .only(|layer| layer.kind == Kind::Grid),
+    key!(Layer.albedo, "The share of light that a droplet scatters rather than absorbs.")
+        .numbers("", SHARE, 0.9..=1.0).smooth_within(0.0003),
+    key!(Layer.anisotropy, "A Henyey-Greenstein g, in place of the droplets' or crystals' phase function.")
+        .numbers("", -0.95..=0.95, -0.95..=0.95).smooth_within(0.006),
+    key!(Layer.region, "A polygon of [x, z] points that holds the cloud.")
+        .numbers("m", PLACE, PLACE),
+    key!(Layer.map, "A greyscale PNG, white where there is cloud, centred on the origin with north up."),
+    key!(Layer.map_width, "The map's width, east to west.")
+        .numbers("m", 1.0..=4e6, 1000.0..=2e5).smooth_within(600.0).only(|layer| layer.map.is_some()),
 ];
 
 const TABLES: [&str; 7] = ["camera", "sun", "moon", "world", "wind", "layer", "keyframe"];
+
+/// A dotted key with its value in one scene, and what the key declares.
+pub(super) struct Entry {
+    pub key: String,
+    pub value: Value,
+    pub blend: Blend,
+    pub invalidates: Invalidates,
+}
+
+/// The keys of one table that have values, each named after `prefix`.
+pub(super) fn entries_of<T>(prefix: &str, keys: &[Key<T>], table: &T) -> Vec<Entry> {
+    let entry = |key: &Key<T>| {
+        let (value, name) = (key.get(table)?, key.name);
+        Some(Entry { key: format!("{prefix}{name}"), value, blend: key.blend, invalidates: key.invalidates })
+    };
+    keys.iter().filter_map(entry).collect()
+}
+
+/// How a dotted key blends, if there is such a key.
+pub(super) fn blend_of(key: &str) -> Option<Blend> {
+    fn find<T>(keys: &[Key<T>], name: &str) -> Option<Blend> {
+        keys.iter().find(|key| key.name == name).map(|key| key.blend)
+    }
+    match key.split('.').collect::<Vec<_>>()[..] {
+        [name] => find(SCENE, name),
+        ["camera", name] => find(CAMERA, name),
+        ["sun", name] => find(SUN, name),
+        ["moon", name] => find(MOON, name),
+        ["world", name] => find(WORLD, name),
+        ["wind", name] => find(WIND, name),
+        ["layer", _, name] => find(LAYER, name),
+        _ => None,
+    }
+}
 
 fn assign<T>(keys: &[Key<T>], table: &mut T, name: &str, toml: &Toml, others: &[&'static str]) -> Parsed<()> {
     let key = keys.iter().find(|key| key.name == name).ok_or_else(|| {
@@ -213,17 +333,15 @@ impl Scene {
     }
 
     /// Every dotted key that has a value, in the file's order. Keyframes are not among them.
-    pub(super) fn entries(&self) -> Vec<(String, Toml)> {
-        fn list<T>(prefix: &str, keys: &[Key<T>], table: &T) -> Vec<(String, Toml)> {
-            keys.iter().filter_map(|key| Some((format!("{prefix}{}", key.name), key.get(table)?))).collect()
-        }
-        let mut entries =
-            [list("", SCENE, self), list("camera.", CAMERA, &self.camera), list("sun.", SUN, &self.sun)].concat();
-        entries.extend(self.moon.iter().flat_map(|moon| list("moon.", MOON, moon)));
-        entries.extend(list("world.", WORLD, &self.world));
-        entries.extend(list("wind.", WIND, &self.wind));
+    pub(super) fn entries(&self) -> Vec<Entry> {
+        let mut entries = entries_of("", SCENE, self);
+        entries.extend(entries_of("camera.", CAMERA, &self.camera));
+        entries.extend(entries_of("sun.", SUN, &self.sun));
+        entries.extend(self.moon.iter().flat_map(|moon| entries_of("moon.", MOON, moon)));
+        entries.extend(entries_of("world.", WORLD, &self.world));
+        entries.extend(entries_of("wind.", WIND, &self.wind));
         for (index, layer) in self.layers.iter().enumerate() {
-            entries.extend(list(&format!("layer.{index}."), LAYER, layer));
+            entries.extend(entries_of(&format!("layer.{index}."), LAYER, layer));
         }
         entries
     }
@@ -231,8 +349,8 @@ impl Scene {
     /// Checks every value against its range, and the keys against each other.
     pub fn validate(&self) -> Result<()> {
         let mut copy = Scene::default();
-        for (key, toml) in self.entries() {
-            copy.assign(&key, &toml)?;
+        for Entry { key, value, .. } in self.entries() {
+            copy.assign(&key, &value.to_toml())?;
         }
         if !(0.0..=MAX_ALTITUDE).contains(&self.camera.position.y) {
             return Err(Error::key("camera.position", format!("expected an altitude from 0 to {MAX_ALTITUDE}")));

@@ -1,6 +1,6 @@
 //! A layer of cloud, and the natural size of each kind.
 
-use super::value::choice;
+use super::field::choice;
 use crate::geometry::Polygon;
 use glam::{DVec2, DVec3};
 use std::path::PathBuf;

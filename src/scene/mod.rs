@@ -4,25 +4,29 @@
 
 mod almanac;
 mod animation;
+pub(crate) mod field;
 mod file;
+mod keyframe;
 pub mod keys;
 mod layer;
+mod limits;
 mod metar;
+mod paths;
 mod presets;
+mod region;
+mod revise;
 pub(crate) mod value;
 
 pub use almanac::Moment;
-pub use animation::Keyframe;
+pub use keyframe::Keyframe;
 pub use layer::{Kind, Layer};
+pub use limits::{MAX_LAYERS, MAX_VERTICES};
 pub use presets::{PRESETS, Preset};
+pub use value::Value;
 
+use field::choice;
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use value::choice;
 
-/// The most layers in a scene.
-pub const MAX_LAYERS: usize = 8;
-/// The most vertices in a layer's region.
-pub const MAX_VERTICES: usize = 256;
 /// The climb over which haze thins by a factor of e.
 pub(crate) const HAZE_SCALE_HEIGHT: f64 = 1400.0;
 

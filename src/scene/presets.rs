@@ -1,7 +1,7 @@
 //! The built-in skies.
 
 use super::Scene;
-use super::value::suggest;
+use super::field::suggest;
 use crate::{Error, Result};
 
 /// A built-in sky.

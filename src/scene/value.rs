@@ -1,183 +1,90 @@
-//! How each type of scene value is read from TOML, checked, and written.
+//! A scene key's value, whatever its type.
 
-use super::MAX_VERTICES;
-use crate::geometry::Polygon;
+use super::region;
 use glam::{DVec2, DVec3};
-use std::ops::RangeInclusive;
-use std::path::PathBuf;
 use toml::Value as Toml;
 
-pub type Range = RangeInclusive<f64>;
-pub type Parsed<T> = Result<T, String>;
-
-pub trait Value: Sized {
-    fn read(toml: &Toml, range: &Range) -> Parsed<Self>;
-    /// `None` leaves the key out.
-    fn write(&self) -> Option<Toml>;
+/// The value of a scene key. Those that hold numbers can go in a [`Keyframe`](super::Keyframe).
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Value {
+    /// One number.
+    Number(f64),
+    /// A count or a seed.
+    Whole(u32),
+    /// True or false.
+    Flag(bool),
+    /// A word, a date or a file's name.
+    Text(String),
+    /// East and south.
+    Pair(DVec2),
+    /// A position or a colour.
+    Triple(DVec3),
+    /// A region's corners. With none, the region is everywhere.
+    Points(Vec<DVec2>),
 }
 
-/// The nearest of `names` if one is near, or else all of them.
-pub fn suggest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> String {
-    let names: Vec<_> = names.into_iter().collect();
-    let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&typed.to_lowercase(), name);
-    match names.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        Some(nearest) if likeness(nearest) >= 0.5 => format!("did you mean `{nearest}`?"),
-        _ => format!("expected one of {}", names.join(", ")),
+impl From<f64> for Value {
+    fn from(number: f64) -> Self {
+        Self::Number(number)
     }
 }
 
-/// An enum whose variants are words in a file or on the command line, in any letter case.
-macro_rules! choice {
-    ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $word:literal,)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub enum $name { $($(#[$variant_doc])* $variant,)* }
+impl From<DVec3> for Value {
+    fn from(triple: DVec3) -> Self {
+        Self::Triple(triple)
+    }
+}
 
-        impl $name {
-            /// Every variant.
-            pub const ALL: &[Self] = &[$(Self::$variant),*];
+impl From<Vec<DVec2>> for Value {
+    fn from(points: Vec<DVec2>) -> Self {
+        Self::Points(points)
+    }
+}
 
-            /// Its word.
-            pub fn name(self) -> &'static str {
-                match self { $(Self::$variant => $word,)* }
+impl Value {
+    /// The value, if it is one number.
+    pub fn number(&self) -> Option<f64> {
+        match *self {
+            Self::Number(number) => Some(number),
+            Self::Whole(whole) => Some(whole.into()),
+            _ => None,
+        }
+    }
+
+    pub(super) fn to_toml(&self) -> Toml {
+        match self {
+            Self::Number(number) => (*number).into(),
+            Self::Whole(whole) => (*whole).into(),
+            Self::Flag(flag) => (*flag).into(),
+            Self::Text(text) => text.as_str().into(),
+            Self::Pair(pair) => pair.to_array().to_vec().into(),
+            Self::Triple(triple) => triple.to_array().to_vec().into(),
+            Self::Points(points) => Toml::Array(points.iter().map(|&point| Self::Pair(point).to_toml()).collect()),
+        }
+    }
+
+    /// The value `share` of the way to `other`. `None` if nothing lies between the two.
+    pub(super) fn mix(&self, other: &Self, share: f64) -> Option<Self> {
+        // Rounding must not carry a value past the end of its key's range.
+        let between = |from: f64, to: f64| (from + (to - from) * share).max(from.min(to)).min(from.max(to));
+        Some(match (self, other) {
+            (Self::Number(from), Self::Number(to)) => Self::Number(between(*from, *to)),
+            (Self::Triple(from), Self::Triple(to)) => {
+                Self::Triple([0, 1, 2].map(|axis| between(from[axis], to[axis])).into())
             }
+            (Self::Points(from), Self::Points(to)) => Self::Points(region::morph(from, to, share)?),
+            _ => return None,
+        })
+    }
+
+    /// How far apart two values are, in their own unit. Values with nothing between them are infinitely far apart.
+    pub(super) fn distance(&self, other: &Self) -> f64 {
+        match (self, other) {
+            (Self::Number(from), Self::Number(to)) => (from - to).abs(),
+            (Self::Triple(from), Self::Triple(to)) => from.distance(*to),
+            _ if self == other => 0.0,
+            _ => f64::INFINITY,
         }
-
-        impl std::str::FromStr for $name {
-            type Err = String;
-
-            fn from_str(word: &str) -> std::result::Result<Self, String> {
-                Self::ALL.iter().copied().find(|one| one.name().eq_ignore_ascii_case(word.trim())).ok_or_else(|| {
-                    format!("`{word}` is unknown; {}", $crate::scene::value::suggest(word, [$($word),*]))
-                })
-            }
-        }
-
-        impl $crate::scene::value::Value for $name {
-            fn read(toml: &toml::Value, _: &$crate::scene::value::Range) -> std::result::Result<Self, String> {
-                $crate::scene::value::text(toml)?.parse()
-            }
-
-            fn write(&self) -> Option<toml::Value> {
-                Some(self.name().into())
-            }
-        }
-    };
-}
-pub(crate) use choice;
-
-pub fn text(toml: &Toml) -> Parsed<&str> {
-    toml.as_str().ok_or_else(|| format!("expected text in quotes, found {toml}"))
-}
-
-fn is_none(toml: &Toml) -> bool {
-    toml.as_str().is_some_and(|word| word.eq_ignore_ascii_case("none"))
-}
-
-pub fn number(toml: &Toml) -> Option<f64> {
-    toml.as_float().or(toml.as_integer().map(|whole| whole as f64))
-}
-
-fn numbers<const N: usize>(toml: &Toml, range: &Range) -> Parsed<[f64; N]> {
-    let items = toml.as_array().map_or(&[][..], Vec::as_slice);
-    let values: Vec<f64> = items.iter().map(|item| f64::read(item, range)).collect::<Parsed<_>>()?;
-    values.try_into().map_err(|_| format!("expected {N} numbers in square brackets, found {toml}"))
-}
-
-impl Value for f64 {
-    fn read(toml: &Toml, range: &Range) -> Parsed<Self> {
-        number(toml)
-            .filter(|value| range.contains(value))
-            .ok_or_else(|| format!("expected a number from {} to {}, found {toml}", range.start(), range.end()))
-    }
-
-    fn write(&self) -> Option<Toml> {
-        Some((*self).into())
-    }
-}
-
-impl Value for u32 {
-    fn read(toml: &Toml, range: &Range) -> Parsed<Self> {
-        let value = f64::read(toml, range)?;
-        if value.fract() == 0.0 { Ok(value as u32) } else { Err(format!("expected a whole number, found {toml}")) }
-    }
-
-    fn write(&self) -> Option<Toml> {
-        Some((*self).into())
-    }
-}
-
-impl Value for bool {
-    fn read(toml: &Toml, _: &Range) -> Parsed<Self> {
-        toml.as_bool()
-            .or_else(|| toml.as_str()?.to_lowercase().parse().ok())
-            .ok_or_else(|| format!("expected true or false, found {toml}"))
-    }
-
-    fn write(&self) -> Option<Toml> {
-        Some((*self).into())
-    }
-}
-
-impl Value for DVec3 {
-    fn read(toml: &Toml, range: &Range) -> Parsed<Self> {
-        let is_colour = *range == (0.0..=1.0);
-        if is_colour && !toml.is_array() {
-            return f64::read(toml, range).map(Self::splat);
-        }
-        numbers(toml, range).map(Self::from_array)
-    }
-
-    fn write(&self) -> Option<Toml> {
-        Some(self.to_array().to_vec().into())
-    }
-}
-
-impl Value for DVec2 {
-    fn read(toml: &Toml, range: &Range) -> Parsed<Self> {
-        numbers(toml, range).map(Self::from_array)
-    }
-
-    fn write(&self) -> Option<Toml> {
-        Some(self.to_array().to_vec().into())
-    }
-}
-
-/// A region; empty is everywhere.
-impl Value for Vec<DVec2> {
-    fn read(toml: &Toml, range: &Range) -> Parsed<Self> {
-        let expected = || format!("expected 3 to {MAX_VERTICES} points [x, z] that do not all lie on one line");
-        if is_none(toml) {
-            return Ok(Vec::new());
-        }
-        let items = toml.as_array().filter(|items| items.len() <= MAX_VERTICES).ok_or_else(expected)?;
-        let points: Self = items.iter().map(|item| DVec2::read(item, range)).collect::<Parsed<_>>()?;
-        let polygon = Polygon::new(points.iter().map(|point| point.extend(0.0)).collect());
-        if polygon.is_some() || points.is_empty() { Ok(points) } else { Err(expected()) }
-    }
-
-    fn write(&self) -> Option<Toml> {
-        (!self.is_empty()).then(|| self.iter().map(|point| point.to_array().to_vec()).collect::<Vec<_>>().into())
-    }
-}
-
-impl Value for PathBuf {
-    fn read(toml: &Toml, _: &Range) -> Parsed<Self> {
-        text(toml).map(Self::from)
-    }
-
-    fn write(&self) -> Option<Toml> {
-        Some(self.to_string_lossy().as_ref().into())
-    }
-}
-
-/// The word `none` clears an optional key.
-impl<T: Value> Value for Option<T> {
-    fn read(toml: &Toml, range: &Range) -> Parsed<Self> {
-        if is_none(toml) { Ok(None) } else { T::read(toml, range).map(Some) }
-    }
-
-    fn write(&self) -> Option<Toml> {
-        self.as_ref()?.write()
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::medium::cloud::Cloud;
 use crate::texture::Texture;
-use glam::{IVec3, UVec3, Vec3, Vec3A};
+use glam::{IVec3, Mat4, UVec3, Vec3, Vec3A};
 
 const MOST_BLOCKS: u32 = 64;
 
@@ -15,8 +15,9 @@ pub struct Clearing {
 
 impl Clearing {
     pub fn new(cloud: &Cloud, atlas: &Texture<f32>) -> Self {
-        let [first, cells] =
-            [cloud.atlas_corner, cloud.atlas_size].map(|share| (share * atlas.size.as_vec3()).round().as_uvec3());
+        let texels_from_box = Mat4::from_scale(atlas.size.as_vec3()) * cloud.atlas_from_box;
+        let cells = UVec3::from(Vec3::AXES.map(|axis| texels_from_box.transform_vector3(axis).length().round() as u32));
+        let texel = |cell: UVec3| texels_from_box.transform_point3((cell.as_vec3() + 0.5) / cells.as_vec3()).as_uvec3();
         let per_block = cells.map(|cells| cells.div_ceil(MOST_BLOCKS));
         let size = (cells + per_block - 1) / per_block;
         let each = |size: UVec3| {
@@ -25,8 +26,7 @@ impl Clearing {
         };
         // Counted in blocks, with diagonal steps, in one pass forward and one back.
         let mut steps = Texture::from_fn(size, |block| {
-            let cloudy =
-                each(per_block).any(|cell| atlas.load(first + (block * per_block + cell).min(cells - 1)) > 0.0);
+            let cloudy = each(per_block).any(|cell| atlas.load(texel((block * per_block + cell).min(cells - 1))) > 0.0);
             if cloudy { 0.0 } else { MOST_BLOCKS as f32 }
         });
         let earlier: Vec<IVec3> = each(UVec3::splat(3)).take(13).map(|offset| offset.as_ivec3() - 1).collect();

@@ -10,9 +10,13 @@ use crate::picture::{Seen, Shot};
 use crate::{Error, Pass, Picture, Progress, Result, Sky, Still};
 use glam::{UVec2, Vec2};
 use rayon::prelude::*;
+use std::time::{Duration, Instant};
 
 /// The most paths per pixel.
 pub const MAX_SAMPLES: u32 = 1 << 20;
+const TILE_SIDE: u32 = 64;
+/// How often the progress callback is asked whether to go on.
+const REPORT_INTERVAL: Duration = Duration::from_millis(100);
 
 /// Traces a still on all cores. The same scene gives the same picture on any number of threads.
 pub fn render(sky: &Sky, still: &Still, progress: Progress) -> Result<Picture> {
@@ -31,20 +35,48 @@ pub fn render_batch(sky: &Sky, still: &Still, batch: u32, progress: Progress) ->
     }
     let shot = Shot::new(sky, still)?;
     let tracer = path::Tracer::new(sky);
-    let pixel = |pixel: UVec2| {
-        let stream = u64::from(sky.scene().seed) << 32 | u64::from(pixel.y * shot.size.x + pixel.x);
-        let mut random = Random::new(stream ^ u64::from(batch).wrapping_mul(0x9E37_79B9_7F4A_7C15));
-        let (shift, mut waiting) = (random.vector().truncate(), Vec::new());
-        Seen::mean((0..still.samples).map(|sample| {
-            let spread = Vec2::new(unit(sample.wrapping_mul(3_242_174_889)), unit(sample.wrapping_mul(2_447_445_414)));
-            let within = if still.unfiltered { Vec2::splat(0.5) } else { (shift + spread).fract() };
-            match track_for(sky, &shot.lens.sightline(pixel.as_vec2() + within), still.pass) {
-                Some(track) if still.pass == Pass::Color => tracer.radiance(&track, &mut waiting, &mut random),
-                Some(track) => tracer.clouds_alone(&track, &mut random),
-                None => Seen::NOTHING,
-            }
-        }))
+    let follow = |pixel: &mut Pixel, waiting: &mut Vec<_>| {
+        let Pixel { place, shift, paths, random, .. } = pixel;
+        let spread = Vec2::new(unit(paths.wrapping_mul(3_242_174_889)), unit(paths.wrapping_mul(2_447_445_414)));
+        let within = if still.unfiltered { Vec2::splat(0.5) } else { (*shift + spread).fract() };
+        match track_for(sky, &shot.lens.sightline(place.as_vec2() + within), still.pass) {
+            Some(track) if still.pass == Pass::Color => tracer.radiance(&track, waiting, random),
+            Some(track) => tracer.clouds_alone(&track, random),
+            None => Seen::NOTHING,
+        }
     };
-    let side = (400.0 / (still.samples as f32).sqrt()).clamp(8.0, 64.0) as u32;
-    shot.develop(side, progress, |tile| Ok(tile.pixels().map(pixel).collect()))
+    shot.develop(TILE_SIDE, progress, |tile, report| {
+        let mut pixels: Vec<_> = tile.pixels().map(|place| Pixel::new(&shot, place, batch)).collect();
+        // One path in thick cloud can take as long as a whole tile of clear sky, so the work is cut up by the clock.
+        while pixels.iter().any(|pixel| pixel.paths < still.samples) {
+            let pause = Instant::now() + REPORT_INTERVAL;
+            pixels.par_iter_mut().with_max_len(1).for_each_init(Vec::new, |waiting, pixel| {
+                while pixel.paths < still.samples && Instant::now() < pause {
+                    let seen = follow(pixel, waiting);
+                    (pixel.sum, pixel.paths) = (pixel.sum + seen, pixel.paths + 1);
+                }
+            });
+            let paths: f32 = pixels.iter().map(|pixel| pixel.paths as f32).sum();
+            report(paths / (pixels.len() as f32 * still.samples as f32))?;
+        }
+        Ok(pixels.iter().map(|pixel| pixel.sum * (1.0 / still.samples as f32)).collect())
+    })
+}
+
+/// A pixel part of the way through its paths. It has random numbers of its own, so no pause can change it.
+struct Pixel {
+    place: UVec2,
+    random: Random,
+    /// Shifts the lattice of places within the pixel.
+    shift: Vec2,
+    paths: u32,
+    sum: Seen,
+}
+
+impl Pixel {
+    fn new(shot: &Shot, place: UVec2, batch: u32) -> Self {
+        let stream = u64::from(shot.sky.scene().seed) << 32 | u64::from(place.y * shot.size.x + place.x);
+        let mut random = Random::new(stream ^ u64::from(batch).wrapping_mul(0x9E37_79B9_7F4A_7C15));
+        Self { place, shift: random.vector().truncate(), random, paths: 0, sum: Seen::default() }
+    }
 }

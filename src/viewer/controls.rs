@@ -1,6 +1,6 @@
 //! The keyboard, and the mouse over the sky.
 
-use super::dialogs::Dialog;
+use super::dialogs::{Dialog, Leaving};
 use super::editor::Editor;
 use super::export::Export;
 use super::overlay::Shot;
@@ -24,7 +24,7 @@ pub const HELP: [(&str, &str); 14] = [
     ("Space", "Pause"),
     ("T", "Switch to the path tracer and back"),
     ("F12", "Save a screenshot"),
-    ("Ctrl+O, Ctrl+S", "Open and save"),
+    ("Ctrl+O, Ctrl+S, Ctrl+Q", "Open, save and quit"),
     ("Ctrl+Z, Ctrl+Y", "Undo and redo"),
     ("Tab", "Hide the panel"),
     ("F1, Esc", "Show this help; clear it and the probe"),
@@ -50,6 +50,7 @@ impl Editor {
             (Key::Y, true) => self.document.step(false),
             (Key::S, true) => self.save(None),
             (Key::O, true) => self.dialog = Some(Dialog::Open(String::new())),
+            (Key::Q, true) => self.leave(Leaving::Quit),
             (_, true) => {}
             (Key::PageUp, _) => self.change_layer("height", |height| height + HEIGHT_STEP),
             (Key::PageDown, _) => self.change_layer("height", |height| height - HEIGHT_STEP),

@@ -1,9 +1,10 @@
 //! Opening, saving and exporting, and the questions that guard unsaved edits.
 
-use super::document::{self, Document};
+use super::browse::Browser;
+use super::document::{self, Document, Version};
 use super::editor::Editor;
 use super::export::Export;
-use super::widgets::chooser;
+use super::widgets::{button, chooser};
 use cloudmarch::scene::Projection;
 use cloudmarch::{Pass, Quality, Scene, Still};
 use egui::Ui;
@@ -31,7 +32,9 @@ pub enum Dialog {
     Export(ExportForm),
     Unsaved(Leaving),
     /// The file has changed to this while there are edits.
-    Conflict(Box<Scene>),
+    Conflict(Box<Version>),
+    /// Saving would destroy a change made elsewhere. It holds what to go on to afterwards.
+    Diverged(Option<Leaving>),
 }
 
 impl Dialog {
@@ -41,7 +44,7 @@ impl Dialog {
             Self::SaveAs(..) => "Save the sky",
             Self::Export(_) => "Export an image",
             Self::Unsaved(_) => "Unsaved changes",
-            Self::Conflict(_) => "The file has changed",
+            Self::Conflict(_) | Self::Diverged(_) => "The file has changed",
         }
     }
 }
@@ -85,14 +88,15 @@ impl ExportForm {
 }
 
 /// A field for a path. True once the user has confirmed it; a file that would be lost takes a click on Replace.
-fn path_field(ui: &mut Ui, path: &mut String, verb: &str, writes: bool) -> bool {
+fn path_field(ui: &mut Ui, browser: &mut Browser, path: &mut String, verb: &str, writes: bool) -> bool {
     let field = ui.horizontal(|ui| {
         let label = ui.label("File");
         let field = ui.text_edit_singleline(path).labelled_by(label.id);
-        if ui.button("Browse").on_hover_text("Use the desktop's file chooser, if it has one.").clicked() {
-            let chooser = rfd::FileDialog::new();
-            let chosen = if writes { chooser.set_file_name(path.as_str()).save_file() } else { chooser.pick_file() };
-            *path = chosen.map_or(path.clone(), |chosen| chosen.display().to_string());
+        if button(ui, !browser.is_open(), "Browse", "Use the desktop's file chooser, if it has one.") {
+            browser.open(writes.then_some(path));
+        }
+        if let Some(chosen) = browser.chosen(ui.ctx()) {
+            *path = chosen.display().to_string();
         }
         field
     });
@@ -125,7 +129,7 @@ impl Editor {
         let opened = match leaving {
             Leaving::Quit => return self.quit = true,
             Leaving::Open(path) => document::read(&path).map(|(scene, sky)| {
-                self.sky = sky;
+                self.replace_sky(sky);
                 Document::new(scene, Some(path))
             }),
             Leaving::Preset(name) => Scene::preset(name).map(|scene| Document::new(scene, None)),
@@ -137,11 +141,8 @@ impl Editor {
     }
 
     pub fn save(&mut self, then: Option<Leaving>) {
-        // The file may have changed while a dialog was open, and then the user must choose first.
-        if self.watch_file() {
-            return;
-        }
         match self.document.path.clone() {
+            Some(_) if self.document.file_has_diverged() => self.dialog = Some(Dialog::Diverged(then)),
             Some(path) => self.save_as(&path, then),
             None => self.dialog = Some(Dialog::SaveAs("sky.toml".into(), then)),
         }
@@ -157,16 +158,14 @@ impl Editor {
     /// Shows a dialog's contents. True once it has been answered.
     fn dialog_contents(&mut self, ui: &mut Ui, dialog: &mut Dialog) -> bool {
         match dialog {
-            Dialog::Open(path) => {
-                path_field(ui, path, "Open the file", false).then(|| self.leave(Leaving::Open(path.trim().into())))
-            }
-            Dialog::SaveAs(path, then) => {
-                path_field(ui, path, "Save the file", true).then(|| self.save_as(Path::new(path.trim()), then.take()))
-            }
+            Dialog::Open(path) => path_field(ui, &mut self.browser, path, "Open the file", false)
+                .then(|| self.leave(Leaving::Open(path.trim().into()))),
+            Dialog::SaveAs(path, then) => path_field(ui, &mut self.browser, path, "Save the file", true)
+                .then(|| self.save_as(Path::new(path.trim()), then.take())),
             Dialog::Export(form) => {
                 form.show(ui);
                 ui.label("The extension picks the format: png, jpg, exr, hdr or ktx2.");
-                let confirmed = path_field(ui, &mut form.path, "Write the image", true);
+                let confirmed = path_field(ui, &mut self.browser, &mut form.path, "Write the image", true);
                 let mut scene = self.document.scene.clone();
                 scene.camera.projection = form.projection;
                 confirmed
@@ -178,10 +177,17 @@ impl Editor {
                 let saved = ui.button("Save them").clicked().then(|| self.save(Some(leaving.clone())));
                 saved.or(ui.button("Discard them").clicked().then(|| self.go(leaving.clone())))
             }
-            Dialog::Conflict(scene) => {
+            Dialog::Conflict(version) => {
                 ui.label("The file was changed elsewhere, and you have edits that are not saved.");
-                let loaded = ui.button("Load the file").clicked().then(|| self.document.reload(Scene::clone(scene)));
-                loaded.or(ui.button("Keep my edits").clicked().then_some(()))
+                let loaded = ui.button("Load the file").clicked().then(|| self.document.reload(version));
+                loaded.or(ui.button("Keep my edits").clicked().then(|| self.document.overrule(version)))
+            }
+            Dialog::Diverged(then) => {
+                ui.label("The file was changed elsewhere. Saving over it would lose that change.");
+                let elsewhere = ui.button("Save under another name").clicked();
+                let path = self.document.path.clone().filter(|_| ui.button("Replace the file").clicked());
+                let renamed = elsewhere.then(|| self.dialog = Some(Dialog::SaveAs("sky.toml".into(), then.take())));
+                renamed.or(path.map(|path| self.save_as(&path, then.take())))
             }
         }
         .is_some()
@@ -199,6 +205,9 @@ impl Editor {
         });
         if !modal.inner && !modal.should_close() {
             self.dialog = Some(dialog);
+        } else {
+            // A chooser that is still open has nothing left to answer.
+            self.browser = Browser::default();
         }
     }
 }

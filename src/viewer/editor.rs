@@ -1,16 +1,21 @@
 //! Everything that the window knows, apart from the GPU.
 
+use super::browse::Browser;
 use super::dialogs::{Dialog, Leaving};
 use super::document::Document;
 use super::export::Export;
 use super::overlay::Shot;
 use super::tracing::Tracing;
+use super::watch::Watch;
 use cloudmarch::{Quality, Result, Sky};
 
 pub struct Editor {
     pub document: Document,
     /// The last scene that could be drawn.
     pub sky: Sky,
+    /// The maps and grids that the sky was made from.
+    assets: Watch,
+    pub browser: Browser,
     pub selected: usize,
     pub paused: bool,
     pub show_panel: bool,
@@ -35,7 +40,11 @@ pub struct Editor {
 
 impl Editor {
     pub fn new(document: Document, quality: Option<Quality>) -> Result<Self> {
+        let mut assets = Watch::default();
+        assets.changed(document.scene.files());
         Ok(Self {
+            assets,
+            browser: Browser::default(),
             sky: Sky::new(&document.scene)?,
             document,
             selected: 0,
@@ -67,7 +76,7 @@ impl Editor {
         if self.time_runs() {
             self.document.scene.time += seconds;
         }
-        self.watch_file();
+        self.watch_files();
         if let Some(file) = context.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
             self.leave(Leaving::Open(file));
         }
@@ -92,20 +101,41 @@ impl Editor {
         self.fault = self.sky.update(&self.document.scene).err().map(|error| error.to_string());
     }
 
-    pub fn watch_file(&mut self) -> bool {
+    /// Takes in what has changed on disk: the scene file, or its maps and grids. True if anything has.
+    pub fn watch_files(&mut self) -> bool {
         if self.dialog.is_some() {
             return false;
+        }
+        if self.assets.changed(self.document.scene.files()) {
+            self.notice = Some(Sky::new(&self.document.scene).map(|sky| {
+                self.replace_sky(sky);
+                "Reloaded the maps and grids".into()
+            }));
+            return true;
         }
         match self.document.changed_on_disk() {
             None => return false,
             Some(Err(error)) => self.notice = Some(Err(error)),
-            Some(Ok((scene, _))) if self.document.is_edited() => self.dialog = Some(Dialog::Conflict(Box::new(scene))),
-            Some(Ok((scene, sky))) => {
-                self.sky = sky;
-                self.document.reload(scene);
+            Some(Ok((version, _))) if self.document.is_edited() && self.document.is_news(&version) => {
+                self.dialog = Some(Dialog::Conflict(Box::new(version)));
+            }
+            Some(Ok((version, _))) if self.document.is_edited() => {
+                self.document.overrule(&version);
+                self.notice = None;
+            }
+            Some(Ok((version, sky))) => {
+                self.replace_sky(sky);
+                self.document.reload(&version);
                 self.notice = Some(Ok("Reloaded the file".into()));
             }
         }
         true
+    }
+
+    /// Takes a sky whose files may differ though its scene does not, and forgets what was worked out from the last.
+    pub fn replace_sky(&mut self, sky: Sky) {
+        self.sky = sky;
+        self.tracing.iter_mut().for_each(|tracing| *tracing = Tracing::default());
+        self.shot.iter_mut().for_each(Shot::forget);
     }
 }

@@ -3,11 +3,13 @@
 use egui::{Context, Event, FullOutput, RawInput, Ui};
 
 /// egui takes a pass's events as one moment. After a slow frame that would join a release to the next drag, or send
-/// keys to a field not yet focused, so each click and key gets a pass of its own.
+/// keys to a field not yet focused, or move the focus before a digit has arrived. So each click ends a pass, and each
+/// key has one to itself.
 pub fn run_in_order(context: &Context, mut input: RawInput, mut interface: impl FnMut(&mut Ui)) -> FullOutput {
     let events = std::mem::take(&mut input.events);
-    let ends_moment = |event: &Event| matches!(event, Event::PointerButton { .. } | Event::Key { pressed: true, .. });
-    let mut moments = events.split_inclusive(ends_moment);
+    let is_key = |event: &Event| matches!(event, Event::Key { pressed: true, .. });
+    let mut moments =
+        events.chunk_by(|one, next| !(matches!(one, Event::PointerButton { .. }) || is_key(one) || is_key(next)));
     let mut pass =
         |events: &[Event]| context.run_ui(RawInput { events: events.into(), ..input.take() }, &mut interface);
     let mut output = pass(moments.next().unwrap_or_default());
@@ -31,4 +33,17 @@ fn a_slider_stays_where_it_was_released_however_slow_the_frame() {
         run_in_order(&context, RawInput { events, ..Default::default() }, slider).textures_delta.clear();
     }
     assert!((40.0..60.0).contains(&value), "{value}");
+}
+
+#[test]
+fn a_digit_counts_though_tab_follows_it_in_the_same_frame() {
+    let (context, mut values) = (Context::default(), [0.0; 2]);
+    let key = |key| Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers: Default::default() };
+    let digit = |digit: &str| [key(egui::Key::from_name(digit).unwrap()), Event::Text(digit.into())];
+    let typed = [&digit("6")[..], &digit("4"), &[key(egui::Key::Tab)], &digit("9"), &[key(egui::Key::Enter)]].concat();
+    for events in [vec![], vec![key(egui::Key::Tab)], vec![], typed, vec![]] {
+        let fields = |ui: &mut Ui| values.iter_mut().for_each(|value| drop(ui.add(egui::DragValue::new(value))));
+        run_in_order(&context, RawInput { events, ..Default::default() }, fields).textures_delta.clear();
+    }
+    assert_eq!(values, [64.0, 9.0]);
 }

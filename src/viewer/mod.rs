@@ -1,5 +1,6 @@
 //! The window. It is part of the command, so it has only the library's public interface.
 
+mod browse;
 mod controls;
 mod dialogs;
 mod document;
@@ -14,6 +15,7 @@ mod screen;
 #[cfg(test)]
 mod tests;
 mod tracing;
+mod watch;
 mod widgets;
 mod window;
 
@@ -25,10 +27,21 @@ use std::path::PathBuf;
 /// `file` is where the scene came from. With no `quality`, the window picks one that keeps it fluid.
 pub fn run(scene: Scene, file: Option<PathBuf>, quality: Option<Quality>) -> Result<()> {
     let editor = editor::Editor::new(document::Document::new(scene, file), quality)?;
-    let events = winit::event_loop::EventLoop::new().map_err(|_| {
+    let mut builder = winit::event_loop::EventLoop::builder();
+    // The default menu's Quit ends the program with no chance to ask about unsaved edits. Cmd+Q is a key like any other.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    let events = builder.build().map_err(|_| {
         Error::Window("cannot open a window, as there is no display; `cloudmarch render -o sky.png` needs none".into())
     })?;
     let mut app = window::App::new(editor);
+    let stop = app.stop.clone();
+    // The window answers within a frame. If it has hung, a second signal ends it.
+    crate::signals::on_stop(move || {
+        if stop.swap(true, std::sync::atomic::Ordering::Relaxed) {
+            crate::signals::exit_at_once();
+        }
+    });
     events.run_app(&mut app).map_err(|problem| Error::Window(problem.to_string()))?;
-    app.outcome
+    std::mem::replace(&mut app.outcome, Ok(()))
 }

@@ -24,6 +24,11 @@ impl Shot {
     pub fn new(ray: Ray) -> Self {
         Self { ray, found: None }
     }
+
+    /// Has the question asked again.
+    pub fn forget(&mut self) {
+        self.found = None;
+    }
 }
 
 struct Sketch<'a> {
@@ -88,8 +93,14 @@ impl Editor {
         };
         sketch.line(Segment { from: shot.ray.origin, to: end }, colour);
         [shot.ray.origin, end].into_iter().for_each(|point| sketch.dot(point, colour));
+        let passage = probe.passages.get(self.selected).zip(layer);
+        if let Some(meeting) = passage.and_then(|(passage, _)| passage.meeting) {
+            sketch.line(Segment { from: shot.ray.origin, to: meeting.point }, colour);
+            sketch.dot(meeting.point, Color32::WHITE);
+        }
         banner(ui.ctx(), "probe", Align2::RIGHT_TOP, [-8.0, 8.0], |ui| {
             ui.colored_label(colour, text);
+            passage.map(|(passage, layer)| ui.label(passage.describe(layer)));
             ui.label(format!("the clouds pass {:.0}% of the light along the ray", 100.0 * probe.transmittance));
         });
     }

@@ -14,15 +14,36 @@ const REST: Duration = Duration::from_millis(700);
 
 pub struct Screen {
     pub input: egui_winit::State,
-    surface: wgpu::Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
     pub gpu: Gpu,
     renderer: Renderer,
     viewport: Viewport,
     interface: egui_wgpu::Renderer,
     governor: Governor,
+    has_timestamps: bool,
+    /// Milliseconds: the device's work on the last frame that was timed, or else the time between frames.
+    frame_time: f32,
+    /// Whether the surface no longer suits the window, though it can still be drawn to.
+    suboptimal: bool,
     last_frame: Instant,
     last_change: Instant,
+    /// Dropped last, after the queue has let go of the frames that were drawn on it.
+    surface: wgpu::Surface<'static>,
+}
+
+/// The milliseconds between the display's refreshes. One that does not say is taken to run at 60 Hz.
+fn refresh_interval(window: &Window) -> f32 {
+    let millihertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
+    1e6 / millihertz.filter(|&rate| rate > 0).unwrap_or(60_000) as f32
+}
+
+/// Gives up a frame on a device that has failed. Dropped plainly, the frame would stay with its surface, and wgpu would
+/// panic when that is dropped. While a thread unwinds wgpu does release it, so it is dropped in a silent unwinding.
+fn abandon(frame: wgpu::SurfaceTexture) {
+    drop(std::panic::catch_unwind(std::panic::AssertUnwindSafe(move || {
+        let _dropped_while_unwinding = frame;
+        std::panic::resume_unwind(Box::new(()))
+    })));
 }
 
 impl Screen {
@@ -34,7 +55,8 @@ impl Screen {
             .map_err(|problem| Error::Device(problem.to_string()))?;
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
         surface.configure(&gpu.device, &configuration);
-        let renderer = Renderer::with_sky(&gpu.device, &gpu.queue, editor.sky.clone())?;
+        gpu.check()?;
+        let mut renderer = Renderer::with_sky(&gpu.device, &gpu.queue, editor.sky.clone())?;
         let context = egui::Context::default();
         context.set_theme(egui::Theme::Dark);
         let longest = gpu.device.limits().max_texture_dimension_2d as usize;
@@ -54,6 +76,9 @@ impl Screen {
             )?,
             interface: egui_wgpu::Renderer::new(&gpu.device, configuration.format, Default::default()),
             governor: Governor::new(gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu),
+            has_timestamps: renderer.time_passes(),
+            frame_time: 0.0,
+            suboptimal: false,
             last_frame: Instant::now(),
             last_change: Instant::now(),
             surface,
@@ -65,12 +90,19 @@ impl Screen {
 
     /// The next image to draw on, or `None` if this frame should be skipped.
     fn acquire(&mut self, width: u32, height: u32) -> Result<Option<wgpu::SurfaceTexture>> {
-        if (width, height) != (self.configuration.width, self.configuration.height) {
+        if std::mem::take(&mut self.suboptimal)
+            || (width, height) != (self.configuration.width, self.configuration.height)
+        {
             (self.configuration.width, self.configuration.height) = (width, height);
             self.surface.configure(&self.gpu.device, &self.configuration);
         }
+        self.gpu.check()?;
         match self.surface.get_current_texture() {
-            Acquired::Success(texture) | Acquired::Suboptimal(texture) => Ok(Some(texture)),
+            Acquired::Success(texture) => Ok(Some(texture)),
+            Acquired::Suboptimal(texture) => {
+                self.suboptimal = true;
+                Ok(Some(texture))
+            }
             Acquired::Timeout | Acquired::Occluded => Ok(None),
             Acquired::Outdated => {
                 self.surface.configure(&self.gpu.device, &self.configuration);
@@ -130,28 +162,39 @@ impl Screen {
         let at_rest = self.last_change.elapsed() > REST;
         let (quality, scale) =
             editor.quality.map_or(self.governor.choice(at_rest), |quality| (quality, quality.render_scale()));
-        let started = Instant::now();
         self.renderer.set_sky(editor.sky.clone());
         self.renderer
             .resize(&mut self.viewport, ViewportSettings { scale, ..ViewportSettings::new(width, height, quality) })?;
         let target = texture.texture.create_view(&Default::default());
         let covered = editor.tracing.as_ref().is_some_and(|tracing| tracing.has_picture());
-        self.gpu.clone().run(|encoder| {
+        let mut timings = None;
+        // Nothing waits for the device here. The surface holds the CPU back once it is a frame or two ahead.
+        let submitted = self.gpu.clone().submit(|encoder| {
             if !covered {
                 self.renderer.prepare(encoder);
                 self.renderer.draw(encoder, &mut self.viewport, &target, None)?;
             }
+            timings = self.renderer.poll_timings(encoder)?;
             self.record_interface(encoder, &target, output, fit);
             Ok(())
-        })?;
-        let milliseconds = 1000.0 * started.elapsed().as_secs_f32();
+        });
+        if submitted.is_err() {
+            abandon(texture);
+            return submitted.map(|()| Duration::ZERO);
+        }
         window.pre_present_notify();
         self.gpu.queue.present(texture);
         freed.iter().for_each(|id| self.interface.free_texture(id));
 
-        if !at_rest && editor.quality.is_none() {
-            self.governor.record(milliseconds);
+        let governs = !at_rest && editor.quality.is_none();
+        if let Some(timings) = timings {
+            self.frame_time = timings.iter().map(|(_, milliseconds)| milliseconds).sum::<f64>() as f32;
+            governs.then(|| self.governor.record(self.frame_time));
+        } else if !self.has_timestamps {
+            self.frame_time = 1000.0 * seconds as f32;
+            governs.then(|| self.governor.record_interval(self.frame_time, refresh_interval(window)));
         }
+        let milliseconds = self.frame_time;
         editor.readout = format!("{milliseconds:.1} ms a frame, {} at {:.0}%", quality.name(), 100.0 * scale);
         let idle = covered || (at_rest && !editor.time_runs() && self.viewport.is_finished(&self.renderer));
         Ok(if idle { wanted } else { Duration::ZERO })

@@ -223,6 +223,7 @@ fn the_export_dialog_writes_an_image_and_the_tracer_refines_one() {
         window.step();
     }
     assert!(cloudmarch::export::open_scene(&file).is_ok());
+    assert!(!window.state().tracing.as_ref().unwrap().readout().contains(" 0 paths"));
 }
 
 #[test]
@@ -235,4 +236,77 @@ fn the_governor_finds_the_best_rung_within_its_budget() {
         }
         assert_eq!((governor.choice(false).0, governor.choice(true).1), (expected, 1.0));
     }
+}
+
+#[test]
+fn with_no_timestamps_waiting_for_the_display_does_not_lower_the_quality() {
+    let mut governor = Governor::new(false);
+    let mut after = |frames: u32, interval: f32| {
+        (0..frames).for_each(|_| governor.record_interval(interval, 16.7));
+        governor.choice(false).0
+    };
+    assert_eq!([after(1000, 16.7), after(36, 33.3), after(1300, 16.7)], [Quality::High, Quality::Low, Quality::High]);
+}
+
+/// A window on a file with this text.
+fn on_file(text: &str) -> (tempfile::TempDir, PathBuf, Window) {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("sky.toml");
+    std::fs::write(&file, text).unwrap();
+    let window = open(Scene::load(&file).unwrap(), Some(file.clone()));
+    (folder, file, window)
+}
+
+#[test]
+fn save_keeps_comments_and_the_start_of_a_keyframed_move() {
+    let text = "# A film.\n[[layer]]\nkind = 'cumulus'\nheight = 900 # low\n[[keyframe]]\ntime = 9\ncamera.pitch = 3\n";
+    let (_folder, file, mut window) = on_file(text);
+    press(&mut window, Modifiers::NONE, Key::PageUp);
+    press(&mut window, Modifiers::COMMAND, Key::S);
+    assert!(scene(&window).time > 0.0 && !window.state().document.has_unsaved());
+    assert_eq!(std::fs::read_to_string(file).unwrap(), text.replace("900", "1000"));
+}
+
+#[test]
+fn save_asks_before_it_replaces_an_outside_edit_that_is_broken_or_was_dismissed() {
+    for (outside, dismissed) in [("# An hour's work.\nsede = 3", false), ("# An hour's work.\nseed = 3", true)] {
+        let (_folder, file, mut window) = on_file("[[layer]]\nkind = 'sheet'");
+        press(&mut window, Modifiers::NONE, Key::PageUp);
+        std::fs::write(&file, outside).unwrap();
+        window.run_steps(3);
+        if dismissed {
+            click(&mut window, "Cancel");
+        }
+        press(&mut window, Modifiers::COMMAND, Key::S);
+        click(&mut window, "Cancel");
+        assert_eq!(std::fs::read_to_string(&file).unwrap(), outside);
+        press(&mut window, Modifiers::COMMAND, Key::S);
+        click(&mut window, "Replace the file");
+        assert_eq!(Scene::load(file).unwrap().layers[0].height, 2100.0);
+    }
+}
+
+#[test]
+fn the_quit_key_asks_about_unsaved_edits() {
+    let mut window = fair();
+    press(&mut window, Modifiers::NONE, Key::PageUp);
+    press(&mut window, Modifiers::COMMAND, Key::Q);
+    assert!(!window.state().quit);
+    click(&mut window, "Discard them");
+    assert!(window.state().quit);
+}
+
+#[test]
+fn a_repainted_map_reloads() {
+    let folder = tempfile::tempdir().unwrap();
+    let map = folder.path().join("map.png");
+    let paint = |side: u32, grey: u8| image::GrayImage::from_pixel(side, side, [grey].into()).save(&map).unwrap();
+    paint(2, 0);
+    let layer = cloudmarch::scene::Layer { map: Some(map.clone()), ..cloudmarch::scene::Layer::new(Kind::Stratus) };
+    let mut window = open(Scene { layers: vec![layer], ..Scene::default() }, None);
+    let sun = |window: &Window| window.state().sky.sun_transmittance(glam::DVec3::Y);
+    assert_eq!(sun(&window), 1.0);
+    paint(64, 255);
+    window.run_steps(2);
+    assert!(sun(&window) < 0.01);
 }

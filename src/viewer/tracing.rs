@@ -6,6 +6,8 @@ use cloudmarch::{Picture, Result, Scene, Sky, Still, trace};
 
 /// The picture is at most this wide.
 const TRACED_WIDTH: f32 = 640.0;
+/// Before it come previews with this many times fewer pixels each way, so that something shows at once.
+const PREVIEW_SHRINKS: [u32; 4] = [16, 8, 4, 2];
 
 #[derive(Default)]
 pub struct Tracing {
@@ -17,6 +19,11 @@ pub struct Tracing {
 }
 
 fn refine(sky: &Sky, [width, height]: [u32; 2], latest: &Mailbox<Option<(u32, image::RgbaImage)>>) -> Result<()> {
+    for shrink in PREVIEW_SHRINKS {
+        let still = Still { samples: 1, ..Still::new(width.div_ceil(shrink), height.div_ceil(shrink)) };
+        let preview = trace::render(sky, &still, &mut |_| wanted(latest))?;
+        *open(latest) = Some((0, preview.to_rgba8()));
+    }
     let (mut mean, mut paths): (Option<Picture>, u32) = (None, 0);
     while paths < 1 << 14 {
         let still = Still { samples: (paths / 2).clamp(1, 16), ..Still::new(width, height) };
@@ -36,7 +43,10 @@ fn refine(sky: &Sky, [width, height]: [u32; 2], latest: &Mailbox<Option<(u32, im
 
 impl Tracing {
     pub fn readout(&self) -> String {
-        format!("path tracer: {} paths a pixel", self.paths)
+        match self.paths {
+            0 => "path tracer: a coarse preview".into(),
+            paths => format!("path tracer: {paths} paths a pixel"),
+        }
     }
 
     pub fn has_picture(&self) -> bool {

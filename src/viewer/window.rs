@@ -4,8 +4,9 @@ use super::dialogs::Leaving;
 use super::editor::Editor;
 use super::screen::Screen;
 use cloudmarch::{Error, Result};
-use std::path::PathBuf;
+use std::io::Write;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
@@ -15,8 +16,10 @@ use winit::window::{Window, WindowId};
 
 /// How often an idle window looks at its scene file.
 const WATCH_INTERVAL: Duration = Duration::from_millis(300);
-/// Frames that may fail in a row, each on a new device, before the window gives up.
+/// Devices that may fail in a row before the window gives up.
 const MAX_FAILURES: u32 = 3;
+/// A device has not failed "in a row" if it drew this many frames. Frames are not waited for, so a loss shows late.
+const FRAMES_TO_TRUST: u32 = 10;
 
 pub struct App {
     editor: Editor,
@@ -25,6 +28,9 @@ pub struct App {
     title: String,
     next_frame: Option<Instant>,
     failures: u32,
+    frames_since_failure: u32,
+    /// Set when a signal asks the program to stop.
+    pub stop: Arc<AtomicBool>,
     pub outcome: Result<()>,
 }
 
@@ -37,6 +43,8 @@ impl App {
             window: None,
             next_frame: None,
             failures: 0,
+            frames_since_failure: 0,
+            stop: Arc::default(),
             outcome: Ok(()),
         }
     }
@@ -45,7 +53,10 @@ impl App {
         let Some((instance, window)) = &self.window else { return Ok(()) };
         let mut screen = self.screen.take().map_or_else(|| Screen::new(instance, window, &self.editor), Ok)?;
         self.next_frame = Instant::now().checked_add(screen.frame(window, &mut self.editor)?);
-        (self.screen, self.failures) = (Some(screen), 0);
+        (self.screen, self.frames_since_failure) = (Some(screen), self.frames_since_failure.saturating_add(1));
+        if self.frames_since_failure >= FRAMES_TO_TRUST {
+            self.failures = 0;
+        }
         if self.title != self.editor.document.title() {
             self.title = self.editor.document.title();
             window.set_title(&self.title);
@@ -53,19 +64,33 @@ impl App {
         Ok(())
     }
 
-    /// With no way left to ask, unsaved edits go to a file of their own.
     fn give_up(&mut self, events: &ActiveEventLoop, error: Error) {
-        let free = (1..)
-            .map(|number| PathBuf::from(format!("cloudmarch-recovered-{number}.toml")))
-            .find(|path| !path.exists());
-        let recovered =
-            free.filter(|path| self.editor.document.has_unsaved() && self.editor.document.save(path).is_ok());
-        self.outcome = Err(match (recovered, error) {
-            (Some(path), error) => Error::Window(format!("{error}; your edits are in {}", path.display())),
-            (None, error @ Error::NoAdapter) => Error::Window(format!("{error}; `cloudmarch render` needs none")),
-            (None, error) => error,
+        self.outcome = Err(match error {
+            Error::NoAdapter => Error::Window(format!("{error}; `cloudmarch render` needs none")),
+            error => error,
         });
         events.exit();
+    }
+
+    /// Keeps unsaved edits in a file of their own, unless the user chose to quit without them.
+    fn rescue_edits(&mut self) {
+        if std::mem::replace(&mut self.editor.quit, true) {
+            return;
+        }
+        let message = match self.editor.document.recover() {
+            Some(Ok(path)) => format!("your unsaved edits are in {}", path.display()),
+            Some(Err(error)) => format!("{error}; your unsaved scene was:\n{}", self.editor.document.scene.to_toml()),
+            None => return,
+        };
+        // The terminal may be gone, and then `eprintln` would panic.
+        drop(writeln!(std::io::stderr(), "cloudmarch: {message}"));
+    }
+}
+
+/// A panic unwinds through here.
+impl Drop for App {
+    fn drop(&mut self) {
+        self.rescue_edits();
     }
 }
 
@@ -91,6 +116,7 @@ impl ApplicationHandler for App {
         if event == WindowEvent::RedrawRequested {
             if let Err(error) = self.redraw() {
                 (self.failures, self.next_frame) = (self.failures + 1, Some(Instant::now() + WATCH_INTERVAL));
+                self.frames_since_failure = 0;
                 if self.failures >= MAX_FAILURES {
                     self.give_up(events, error);
                 }
@@ -115,8 +141,11 @@ impl ApplicationHandler for App {
         if self.editor.quit {
             return events.exit();
         }
+        if self.stop.load(Ordering::Relaxed) {
+            return self.give_up(events, Error::Interrupted);
+        }
         let now = Instant::now();
-        let due = self.next_frame.take_if(|next| *next <= now).is_some() || self.editor.watch_file();
+        let due = self.next_frame.take_if(|next| *next <= now).is_some() || self.editor.watch_files();
         if let Some((_, window)) = self.window.as_ref().filter(|_| due) {
             window.request_redraw();
         }
@@ -126,9 +155,13 @@ impl ApplicationHandler for App {
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
+        // On macOS, Quit in the Dock and logging out come straight here, and the program ends with no unwinding.
+        self.rescue_edits();
         // The surface and the clipboard must go before the display does.
         (self.screen, self.window) = (None, None);
-        if let Some(Err(error)) = self.editor.export.take().map(|export| export.finish(false)) {
+        if let Some(Err(error)) =
+            self.editor.export.take().map(|export| export.finish(self.stop.load(Ordering::Relaxed)))
+        {
             self.outcome = Err(error);
         }
     }
@@ -165,5 +198,6 @@ mod tests {
         run_until(&mut app, |app| app.screen.is_none());
         run_until(&mut app, |app| app.screen.is_some());
         assert!(app.editor.document.has_unsaved() && app.editor.sky.scene().layers[0].height == 3456.0);
+        app.editor.quit = true;
     }
 }

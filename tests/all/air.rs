@@ -67,6 +67,15 @@ fn the_sun_is_where_spa_puts_it() {
 }
 
 #[test]
+fn a_dated_sun_sets_with_no_jump() {
+    let evening = scene("sun.latitude=48.35 sun.longitude=11.79 sun.at=2027-06-21T19:00Z");
+    let elevation =
+        |step: u32| Scene { time: f64::from(20 * step), ..evening.clone() }.resolved().unwrap().sun.elevation;
+    assert!(elevation(0) > 1.0 && elevation(300) < -9.0);
+    assert!((0..300).all(|step| (0.01..0.06).contains(&(elevation(step) - elevation(step + 1)))));
+}
+
+#[test]
 fn the_moon_covers_the_sun_in_an_eclipse_and_is_full_a_fortnight_later() {
     let dallas = |at: &str| scene(&format!("sun.latitude=32.78 sun.longitude=-96.8 sun.at={at}")).resolved().unwrap();
     let Scene { sun, moon: Some(moon), .. } = dallas("2024-04-08T18:42:30Z") else { panic!("no moon") };

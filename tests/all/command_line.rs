@@ -3,11 +3,6 @@
 use crate::support::*;
 use image::AnimationDecoder;
 use serde_json::Value;
-use std::process::Output;
-
-fn errors(output: &Output) -> String {
-    String::from_utf8_lossy(&output.stderr).into()
-}
 
 #[test]
 fn bad_input_exits_2_names_its_cause_and_harms_no_file() {
@@ -92,21 +87,14 @@ fn the_gl_backend_draws_the_same_picture() {
 }
 
 #[test]
-fn a_frame_depends_only_on_its_number_and_a_rerun_skips_finished_ones() {
+fn a_frame_depends_only_on_its_number() {
     let folder = tempfile::tempdir().unwrap();
     let render =
         |rest: &str| output_of(folder.path(), &format!("render --size 33x19 --pass transmittance --fps 0.1 {rest}"));
     let pixels = |name: &str| image::open(folder.path().join(name)).unwrap().to_rgba8();
     render("--frames 0..3 -o all-####.png");
-    render("--frames 2..3 -o one-#.png");
+    render("--frames 2..3 -o one-%d.png");
     assert!(pixels("all-0002.png") == pixels("one-2.png") && pixels("all-0000.png") != pixels("one-2.png"));
-    std::fs::write(folder.path().join("all-0001.png"), "finished").unwrap();
-    render("--frames 0..4 -o all-####.png --skip-existing");
-    assert!(
-        std::fs::read(folder.path().join("all-0001.png")).unwrap() == b"finished"
-            && folder.path().join("all-0003.png").exists()
-    );
-
     let open = |name: &str| std::io::BufReader::new(std::fs::File::open(folder.path().join(name)).unwrap());
     render("--frames 0..3 -o film.png");
     render("--frames 0..3 -o film.gif");
@@ -119,25 +107,4 @@ fn a_frame_depends_only_on_its_number_and_a_rerun_skips_finished_ones() {
         .unwrap();
     assert_eq!(*film[2].buffer(), pixels("one-2.png"));
     assert_eq!(image::codecs::gif::GifDecoder::new(open("film.gif")).unwrap().into_frames().count(), 3);
-}
-
-#[test]
-#[cfg(unix)]
-fn ctrl_c_leaves_no_partial_file() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut child = command(folder.path())
-        .args("render --size 64x64 --pass depth --frames 0..900000 -o film.gif".split(' '))
-        .spawn()
-        .unwrap();
-    let has_bytes =
-        || folder.path().read_dir().unwrap().flatten().any(|file| file.metadata().is_ok_and(|file| file.len() > 0));
-    while !has_bytes() {
-        assert!(child.try_wait().unwrap().is_none());
-        std::thread::sleep(std::time::Duration::from_millis(50));
-    }
-    assert!(
-        std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success()
-    );
-    assert_eq!(child.wait().unwrap().code(), Some(1));
-    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }

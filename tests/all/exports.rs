@@ -120,3 +120,22 @@ fn a_failed_write_leaves_the_old_file_and_no_other() {
     assert!(full_disk.unwrap_err().to_string().contains("old.png"));
     assert_eq!((std::fs::read(&path).unwrap(), folder.path().read_dir().unwrap().count()), (b"old".to_vec(), 1));
 }
+
+#[test]
+fn an_exposed_sun_and_moon_fit_a_half_float_and_keep_their_energy() {
+    let folder = tempfile::tempdir().unwrap();
+    for body in
+        ["sun.azimuth=0 sun.elevation=20", "sun.elevation=-40 moon.azimuth=0 moon.elevation=20 camera.exposure=3"]
+    {
+        let (scene, still) = (scene(&format!("camera.fov=4 {body}")), Still::new(64, 64));
+        let unlimited = on_gpu(&scene, still);
+        assert!(unlimited.pixels[brightest(&unlimited.pixels)].y * unlimited.exposure > 65_504.0, "{body}");
+        for name in ["a.exr", "a.hdr"] {
+            let picture = export(&folder.path().join(name), &scene, still);
+            assert!(picture.pixels.iter().all(|pixel| pixel.max_element() * picture.exposure < 65_504.0), "{body}");
+            assert_near(mean(&picture), mean(&unlimited), 0.03);
+        }
+    }
+    let headers = exr::meta::MetaData::read_from_file(folder.path().join("a.exr"), true).unwrap().headers;
+    assert_eq!(headers[0].shared_attributes.chromaticities.unwrap().green, exr::math::Vec2(0.3, 0.6));
+}

@@ -147,3 +147,55 @@ fn eight_raining_layers_all_count_from_any_height() {
     assert!(sky.transmittance(DVec3::Y * 400_000.0, DVec3::Y * 4600.0) < 0.5);
     assert_eq!(Sky::new(&scene("sun.elevation=-20")).unwrap().sun_transmittance(DVec3::Y), 0.0);
 }
+
+#[test]
+fn the_depth_pass_resolves_centimetres() {
+    let depth = |height: f64| {
+        let sheet = scene(&format!("camera.pitch=90 layer.0.kind=sheet layer.0.coverage=1 layer.0.height={height}"));
+        mean(&on_gpu(&sheet, Still { pass: Pass::Depth, ..mask(1, 1) }))
+    };
+    assert!([9001.25, 9001.5].into_iter().all(|height| (depth(height) + 2.0 - height as f32).abs() < 0.02));
+}
+
+#[test]
+fn exposure_follows_what_a_map_leaves_overhead() {
+    let folder = tempfile::tempdir().unwrap();
+    let deck = scene("layer.0.kind=nimbostratus");
+    let exposure = |grey: u8| {
+        let mut mapped = with(&deck, "layer.0.map_width=100000");
+        let map = mapped.layers[0].map.insert(folder.path().join("map.png"));
+        image::GrayImage::from_pixel(4, 4, [grey].into()).save(map).unwrap();
+        Sky::new(&mapped).unwrap().exposure()
+    };
+    assert_near(exposure(0), Sky::new(&Scene::default()).unwrap().exposure(), 1e-3);
+    assert_near(exposure(255), Sky::new(&deck).unwrap().exposure(), 1e-3);
+}
+
+#[test]
+fn long_thin_grids_along_every_axis_share_a_scene() {
+    let (folder, mut rods) = (tempfile::tempdir().unwrap(), Scene::default());
+    let corner = |axis: usize| Vec3::new(2000.0 * axis as f32, 1000.0, 0.0);
+    for (axis, along) in UVec3::AXES.into_iter().enumerate() {
+        let size = along * 1022 + 2;
+        let cell = |index: u32| UVec3::new(index % size.x, index / size.x % size.y, index / size.x / size.y);
+        let values = (0..4096).map(|index| cell(index)[axis] as f32 / 1024.0).collect();
+        let file = folder.path().join(format!("{axis}.vol"));
+        let grid = Grid { size, low: corner(axis), high: corner(axis) + size.as_vec3(), values };
+        grid.write(std::fs::File::create(&file).unwrap()).unwrap();
+        rods.layers.push(cloudmarch::scene::Layer { file: Some(file), ..cloudmarch::scene::Layer::new(Kind::Grid) });
+    }
+    let sky = Sky::new(&rods).unwrap();
+    for (axis, along) in Vec3::AXES.into_iter().enumerate() {
+        assert_near(sky.density((corner(axis) + 1.0 + 255.5 * along).as_dvec3()), 0.25, 1e-3);
+    }
+}
+
+#[test]
+fn a_box_that_could_not_be_read_back_is_not_written() {
+    let dense = "layer.0.kind=uniform layer.0.height=0 layer.0.thickness=1 layer.0.optical_depth=1000";
+    for (settings, high) in [("", Vec3::splat(60_000.0)), ("", Vec3::new(9.0, 0.001, 9.0)), (dense, Vec3::ONE)] {
+        assert!(
+            Sky::new(&scene(settings)).unwrap().sample_grid(Vec3::ZERO, high, UVec3::ONE).unwrap_err().is_bad_input()
+        );
+    }
+}

@@ -8,10 +8,12 @@ mod embedding;
 mod exports;
 mod geometry;
 mod hard_cases;
+mod keeping_work;
 mod layers;
 mod metar;
 mod parity;
 mod real_time;
+mod saving;
 mod scene_file;
 mod support;
 #[cfg(target_os = "linux")]

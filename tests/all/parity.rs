@@ -98,3 +98,26 @@ fn every_renderer_follows_beers_law_through_a_slab() {
         assert_near(probe.sun_transmittance, (-0.8 / 50_f32.to_radians().sin()).exp(), 1e-3);
     }
 }
+
+#[test]
+fn both_probes_say_where_a_line_meets_each_layers_cloud_and_how_deep_it_is() {
+    let sky = Sky::new(&scene(
+        "layer.0.kind=uniform layer.0.optical_depth=100 layer.1.kind=stratus layer.2.kind=sheet layer.2.coverage=1 \
+         layer.3.kind=cumulus layer.3.coverage=0",
+    ))
+    .unwrap();
+    let line = Line::Ray(Ray { origin: DVec3::ZERO, direction: DVec3::new(3.0, 4.0, 0.0) });
+    let probes = [sky.probe(&line).unwrap(), GPU.probe(&sky, &line).unwrap()];
+    for probe in &probes {
+        let [slab, stratus, sheet, empty] = probe.passages[..] else { panic!("{probe:?}") };
+        assert_near(slab.optical_depth, 125.0, 1e-3);
+        assert_near(slab.meeting.unwrap().t as f32, 1250.5, 1e-4);
+        assert_near(slab.meeting.unwrap().density, 0.2, 1e-4);
+        let meeting = stratus.meeting.unwrap();
+        assert!((300.0..500.0).contains(&meeting.point.y) && meeting.density > 1e-3, "{meeting:?}");
+        assert_near(meeting.density, sky.density(meeting.point), 0.05);
+        assert_near(stratus.optical_depth, probes[0].passages[1].optical_depth, 0.01);
+        assert_near(sheet.optical_depth, probe.layers[2].unwrap().density / 0.8, 1e-3);
+        assert_eq!((sheet.meeting.unwrap().t.round(), empty.meeting, empty.optical_depth), (2500.0, None, 0.0));
+    }
+}

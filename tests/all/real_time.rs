@@ -104,3 +104,26 @@ fn bad_sizes_and_scenes_are_errors_that_leave_the_renderer_working() {
     assert!(renderer.set_scene(&Scene { time: f64::NAN, ..Scene::default() }).unwrap_err().is_bad_input());
     assert!(renderer.still(&mask(4, 4), &mut go_on).is_ok());
 }
+
+#[test]
+fn frames_go_on_while_a_new_kind_of_layer_compiles_and_are_timed_with_no_waiting() {
+    let (fair, sheet) = (narrow("fair"), narrow("sheet"));
+    let mut view = View::new(&fair, wgpu::TextureFormat::Rgba8Unorm);
+    let has_timestamps = view.renderer.time_passes();
+    view.renderer.set_scene(&sheet).unwrap();
+    assert!(view.renderer.is_compiling() && view.renderer.sky().scene().layers == sheet.layers);
+    let mut timings = None;
+    while view.renderer.is_compiling() || (has_timestamps && timings.is_none()) {
+        GPU.submit(|encoder| {
+            view.renderer.prepare(encoder);
+            view.renderer.draw(encoder, &mut view.viewport, &view.target, None)?;
+            timings = view.renderer.poll_timings(encoder)?.or(timings.take());
+            Ok(())
+        })
+        .unwrap();
+        std::thread::sleep(std::time::Duration::from_millis(100));
+    }
+    assert!(timings.is_none_or(|timings| timings.iter().any(|&(name, time)| name == "march" && time > 0.0)));
+    (0..16).for_each(|_| view.frame(&sheet));
+    assert!(view.error(&sheet) < 2.5);
+}

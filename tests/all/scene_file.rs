@@ -130,3 +130,34 @@ fn a_setting_wins_over_keyframes_and_the_date() {
     assert_eq!(flight.resolved().unwrap().camera.position.y, 2.0);
     assert_eq!(with(&Scene::preset("sunset").unwrap(), "sun.elevation=80").resolved().unwrap().sun.elevation, 80.0);
 }
+
+fn between_keys(head: &str, key: &str, [from, to]: [&str; 2], share: f64) -> Scene {
+    let text =
+        format!("time = {share}\n{head}\n[[keyframe]]\ntime = 0\n{key} = {from}\n[[keyframe]]\ntime = 1\n{key} = {to}");
+    parse(&text).unwrap().resolved().unwrap()
+}
+
+#[test]
+fn a_grey_blends_with_a_colour_and_a_keyed_angle_wins_over_the_date() {
+    let albedo = between_keys("", "world.ground_albedo", ["0.25", "[0.75, 0.25, 0]"], 0.5).world.ground_albedo;
+    assert_eq!(albedo.to_array(), [0.5, 0.25, 0.125]);
+    let dated = "sun = { at = '2027-06-21T12:00+02:00', latitude = 48, longitude = 11 }";
+    let by_date = parse(dated).unwrap().resolved().unwrap();
+    let sun = between_keys(dated, "sun.elevation", ["5", "15"], 0.0).sun;
+    assert_eq!((sun.azimuth, sun.elevation), (by_date.sun.azimuth, 5.0));
+    let moon = between_keys(dated, "moon.elevation", ["5", "15"], 0.0).moon.unwrap();
+    assert_eq!((moon.azimuth, moon.elevation), (by_date.moon.unwrap().azimuth, 5.0));
+}
+
+#[test]
+fn regions_morph_whatever_their_winding_and_count() {
+    let square = "[[-2, -2], [2, -2], [2, 2], [-2, 2]]";
+    let half_way = |to| between_keys("[[layer]]\nkind = 'sheet'", "layer.0.region", [square, to], 0.5).layers.remove(0);
+    for to in ["[[-4, -4], [-4, 4], [4, 4], [4, -4]]", "[[-4, -4], [0, -4], [4, -4], [4, 4], [-4, 4]]"] {
+        let outline = half_way(to).outline().unwrap();
+        let holds = |x: f64| outline.contains([x, outline.plane().point.y, -2.5].into());
+        assert!(holds(2.5) && holds(-2.5) && !holds(3.5), "{to}: {outline:?}");
+    }
+    // Half a turn takes every corner through the centre at once.
+    assert!(half_way("[[2, 2], [-2, 2], [-2, -2], [2, -2]]").outline().is_some());
+}

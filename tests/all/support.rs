@@ -97,6 +97,28 @@ pub fn command(folder: &Path) -> Command {
     command
 }
 
+/// The command with a Vulkan driver that resets at one submit. `tests/data/reset.c` is built into `loader_folder`.
+#[cfg(target_os = "linux")]
+pub fn command_with_reset(folder: &Path, loader_folder: &Path, submit: u32) -> Command {
+    let system = Command::new("cc").arg("-print-file-name=libvulkan.so.1").output().expect("this test needs cc").stdout;
+    let define = format!("-DSYSTEM_LOADER={:?}", String::from_utf8(system).unwrap().trim());
+    let mut build = Command::new("cc");
+    build.args(["-shared", "-fPIC", &define, "-o"]).args([loader_folder.join("libvulkan.so.1"), data("reset.c")]);
+    assert!(build.status().unwrap().success());
+    let mut command = command(folder);
+    command.env("LD_LIBRARY_PATH", loader_folder).env("WGPU_BACKEND", "vulkan").env("RESET_AT", submit.to_string());
+    command
+}
+
+#[cfg(unix)]
+pub fn signal(child: &std::process::Child, name: &str) {
+    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap().success());
+}
+
+pub fn errors(output: &Output) -> String {
+    String::from_utf8_lossy(&output.stderr).into()
+}
+
 pub fn run(folder: &Path, arguments: &str) -> Output {
     command(folder).args(arguments.split_whitespace()).output().unwrap()
 }

@@ -3,6 +3,7 @@
 use crate::support::*;
 use cloudmarch::Scene;
 use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -23,38 +24,73 @@ fn wait_until(what: &str, mut done: impl FnMut() -> bool) {
     }
 }
 
+/// An X server, whose screen is a file in a folder.
+struct Display {
+    name: String,
+    _server: Running,
+}
+
+impl Display {
+    fn new(folder: &Path) -> Self {
+        let mut server = Command::new("Xvfb");
+        server.args("-displayfd 1 -screen 0 480x270x24 -nolisten tcp -fbdir".split(' ')).arg(folder);
+        let mut server = Running(server.stdout(Stdio::piped()).spawn().expect("this test needs Xvfb"));
+        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self { name: format!(":{number}"), _server: server }
+    }
+
+    fn start(&self, command: &mut Command) -> Running {
+        Running(command.env("DISPLAY", &self.name).env_remove("WAYLAND_DISPLAY").spawn().unwrap())
+    }
+
+    fn xdotool(&self, arguments: &str) -> String {
+        let output = Command::new("xdotool").args(arguments.split(' ')).env("DISPLAY", &self.name).output();
+        String::from_utf8(output.expect("this test needs xdotool").stdout).unwrap().trim().to_owned()
+    }
+
+    fn window(&self) -> String {
+        let find = || self.xdotool("search --onlyvisible --name ^cloudmarch");
+        wait_until("the window opens", || !find().is_empty());
+        find()
+    }
+}
+
+#[test]
+fn unsaved_edits_are_recovered_when_the_driver_keeps_resetting_or_a_signal_comes() {
+    for resets_forever in [true, false] {
+        let [folder, loader] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        std::fs::write(folder.path().join("sky.toml"), "# Mine.\n").unwrap();
+        let display = Display::new(loader.path());
+        let mut command = command_with_reset(folder.path(), loader.path(), 2);
+        command.args(["sky.toml", "--seed", "41"]).envs(resets_forever.then_some(("RESET_ALWAYS", "1")));
+        let mut app = display.start(&mut command);
+        if !resets_forever {
+            display.xdotool(&format!("windowsize {} 480 270", display.window()));
+            // The reset comes by the second frame, so any after that are from a new device.
+            let mut frames = std::collections::HashSet::new();
+            wait_until("it draws on", || {
+                frames.insert(std::fs::read(loader.path().join("Xvfb_screen0")).unwrap());
+                frames.len() > 5
+            });
+            signal(&app.0, "TERM");
+        }
+        wait_until("it exits", || app.0.try_wait().unwrap().is_some());
+        assert_eq!(app.0.wait().unwrap().code(), Some(1));
+        let recovered = std::fs::read_to_string(folder.path().join("cloudmarch-recovered-1.toml")).unwrap();
+        assert!(recovered.contains("# Mine.") && recovered.contains("seed = 41"), "{recovered}");
+    }
+}
+
 #[test]
 fn the_window_draws_answers_keys_saves_reloads_and_survives_resizing() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("sky.toml");
     let sky = scene("layer.0.kind=sheet wind.speed=0");
     std::fs::write(&file, sky.to_toml()).unwrap();
-    let server = Command::new("Xvfb")
-        .args("-displayfd 1 -screen 0 480x270x24 -nolisten tcp -fbdir".split(' '))
-        .arg(folder.path())
-        .stdout(Stdio::piped())
-        .spawn();
-    let mut server = Running(server.expect("this test needs Xvfb"));
-    let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
-    let xdotool = |arguments: &str| {
-        let output = Command::new("xdotool")
-            .args(arguments.split(' '))
-            .env("DISPLAY", &display)
-            .output()
-            .expect("this test needs xdotool");
-        String::from_utf8(output.stdout).unwrap().trim().to_owned()
-    };
-    let mut app = Running(
-        command(folder.path())
-            .args(["sky.toml", "--quality", "high"])
-            .env("DISPLAY", &display)
-            .env_remove("WAYLAND_DISPLAY")
-            .spawn()
-            .unwrap(),
-    );
-    let find = || xdotool("search --onlyvisible --name ^cloudmarch");
-    wait_until("the window opens", || !find().is_empty());
-    let window = find();
+    let display = Display::new(folder.path());
+    let xdotool = |arguments: &str| display.xdotool(arguments);
+    let mut app = display.start(command(folder.path()).args(["sky.toml", "--quality", "high"]));
+    let window = display.window();
     let shows = |what: &str, scene: &Scene| {
         let expected: Vec<u8> = on_gpu(scene, cloudmarch::Still::new(480, 270))
             .to_rgba8()
