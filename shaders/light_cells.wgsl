@@ -13,7 +13,7 @@ fn cell_depths(own: u32, cell: vec3u) -> vec4f {
     if rest != 0u {
         loop {
             let cloud = medium.clouds[firstTrailingBit(rest)];
-            let is_sheet = cloud.form >= FORM_PERLIN;
+            let is_sheet = cloud.form == FORM_PERLIN || cloud.form == FORM_FIBRES;
             let clumping = select(0.2 * min(cascade.cell, 1000.0) * max(level.thickness / 60.0, 1.0), SHEET_THICKNESS, is_sheet) * cloud.thinning;
             var softened = 0.0;
             var corner = vec3f(-3.0, -1.0, -1.0);
@@ -24,6 +24,8 @@ fn cell_depths(own: u32, cell: vec3u) -> vec4f {
                 var extinction = 0.0;
                 if is_sheet {
                     extinction = sheet_at(cloud, point.xz, 0.5 * cascade.cell) / SHEET_THICKNESS;
+                } else if cloud.form >= FORM_PRECIPITATION {
+                    extinction = shape_density(obscurant_shape(cloud, point, mask_at(cloud, point.xz), sight));
                 } else {
                     extinction = shape_density(cloud_shape(cloud, point, sight));
                 }

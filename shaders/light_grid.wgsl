@@ -25,3 +25,10 @@ fn cascade_locate(cascade: Cascade, index: u32, place: vec2f, level: f32) -> vec
 fn cascade_centre(cascade: Cascade, cell: vec3u, level: Level) -> vec3f {
     return vec3f(cascade.corner + (vec2f(cell.xy) + 0.5) * cascade.cell, level.base + 0.5 * level.thickness).xzy;
 }
+
+fn fog_above(altitude: f32) -> f32 {
+    let under_top = max(grid.fog.y - altitude, 0.0);
+    let taper = FOG_TAPER * grid.fog.y;
+    let tapered = min(under_top, taper);
+    return grid.fog.x * (under_top - tapered + 0.5 * tapered * tapered / taper);
+}

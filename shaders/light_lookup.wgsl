@@ -34,10 +34,14 @@ fn lifted(point: vec3f, altitude: f32) -> vec3f {
     return point + to_light * min(max(altitude - point.y, 0.0) / max(to_light.y, 1e-5), lighting.shadow_reach);
 }
 
+fn fog_to_cloud(altitude: f32) -> f32 {
+    return max(fog_above(altitude) - fog_above(grid.bottom), 0.0) / max(lighting.lights[0].direction.y, 1e-3);
+}
+
 fn sun_shade(point: vec3f, blend: f32) -> f32 {
     let entry = lifted(point, grid.bottom);
     let level = max(level_at(point.y), level_at(grid.bottom) + 0.5);
-    let sun = exp(-light_at(entry.xz, level, blend).to_sun);
+    let sun = exp(-light_at(entry.xz, level, blend).to_sun - fog_to_cloud(point.y));
     return select(1.0, sun, point.y < grid.top && entry.y + 1.0 > grid.bottom);
 }
 

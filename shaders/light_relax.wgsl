@@ -32,7 +32,7 @@ struct Balance {
 }
 
 // Stores one colour's streams as they would be with no light from above, and returns what enters the next cell up.
-fn eliminate(slot: u32, balance: Balance, sunlight: f32, entering: vec4f) -> vec4f {
+fn eliminate(slot: u32, balance: Balance, sunlight: f32, returned: f32, entering: vec4f) -> vec4f {
     let own = unpack_streams(streams[slot]);
     let west = unpack_streams(streams[slot - balance.beside.x]);
     let east = unpack_streams(streams[slot + balance.beside.x]);
@@ -40,9 +40,9 @@ fn eliminate(slot: u32, balance: Balance, sunlight: f32, entering: vec4f) -> vec
     let south = unpack_streams(streams[slot + balance.beside.y]);
     let lean = balance.lean;
     let gained_up = balance.aspect * inflow(own.up, west.up, east.up, north.up, south.up, balance.passed)
-        + sunlight * vec4f(1.0 + lean.y, lean.x, lean.z, 0.0);
+        + returned * own.up + sunlight * vec4f(1.0 + lean.y, lean.x, lean.z, 0.0);
     let gained_down = balance.aspect * inflow(own.down, west.down, east.down, north.down, south.down, balance.passed)
-        + sunlight * vec4f(1.0 - lean.y, lean.x, lean.z, 0.0);
+        + returned * own.down + sunlight * vec4f(1.0 - lean.y, lean.x, lean.z, 0.0);
     let up = (entering + gained_up) / balance.outflow;
     let down = ((1.0 - balance.through_top) * up + gained_down) / balance.remainder;
     streams[slot] = pack_streams(Streams(up, down));
@@ -86,15 +86,17 @@ fn relax(at: vec2u, coupled: bool) {
         balance.passed = 1.0 / (1.0 + textureLoad(cell_faces, cell.xy, cell.z, 0));
         let mean = 0.5 * (balance.passed.xz + balance.passed.yw);
         let along = vec4f(mean, 2.0 - mean);
-        balance.outflow = 1.0 + closure.y + balance.aspect * (along.xzxz + along.yyww);
+        let tint = 2.0 * grid.levels[level].tint;
+        let most = max(tint.r, max(tint.g, tint.b));
+        balance.outflow = 1.0 + closure.y + most + balance.aspect * (along.xzxz + along.yyww);
         balance.up_per_down = mirror / balance.outflow;
         balance.remainder = balance.outflow - (1.0 - balance.through_top) * balance.up_per_down;
         balance.lean = 1.5 * closure.z * travel * vec3f(coupling, 1.0, coupling);
 
         let slot = stream_slot(cell);
-        red = eliminate(slot, balance, light.r, red);
-        green = eliminate(slot + 1u, balance, light.g, green);
-        blue = eliminate(slot + 2u, balance, light.b, blue);
+        red = eliminate(slot, balance, light.r, most - tint.r, red);
+        green = eliminate(slot + 1u, balance, light.g, most - tint.g, green);
+        blue = eliminate(slot + 2u, balance, light.b, most - tint.b, blue);
         let link = balance.up_per_down;
         let above = balance.through_top / balance.remainder;
         streams[slot + 3u] = vec4u(pack2x16unorm(link.xy), pack2x16unorm(link.zw), pack2x16unorm(above.xy), pack2x16unorm(above.zw));

@@ -88,7 +88,7 @@ fn main(@builtin(global_invocation_id) cell: vec3u) {
     }
     let optically_wide = depths.y * min(chord, cascade.cell / level.thickness);
     lit = min(lit, mean_transmittance(depths.x * chord)) * min(1.5 / (1.0 + 0.375 * optically_wide), 1.0);
-    let scattering = depths.x - depths.z + (air.rayleigh + 0.6 * air.aerosol) * level.thickness;
+    let scattering = depths.x - depths.z - level.tint + (air.rayleigh + 0.6 * air.aerosol) * level.thickness;
     let forward = depths.x - depths.y + 0.25 * air.aerosol.y * level.thickness;
     let faces = 0.75 * (0.5 * (depths.y + beside) + air_transport) * cascade.cell / level.thickness;
     let above = depths_at(cell, vec3i(0, 0, 1)).y;

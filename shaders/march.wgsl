@@ -31,17 +31,22 @@ fn veil_distance(veil: Veil) -> f32 {
     return HAZE_DISTANCE * max((veil.opacity + 1e-20) / (veil.moment + 1e-20) - 1.0, 0.0);
 }
 
+fn weight_before(t: f32, points: Points) -> f32 {
+    return dot(select(vec4f(0.0), points.weights, points.distances < vec4f(t)), vec4f(1.0));
+}
+
 fn present(t: f32) -> f32 {
     return 1.0 - smoothstep(0.6 * lighting.range, lighting.range, t);
 }
 
 // The metres to each stratum of opacity, sheets included. One that is never reached lies just past the last.
-fn strata(points: Points, sheets: Veil) -> vec4f {
+fn strata(points: Points, murk: vec4f, sheets: Veil) -> vec4f {
     let sheet = select(FAR, veil_distance(sheets), sheets.opacity > 0.01);
     let reached = points.weights > vec4f(0.0);
     let covered = sheets.opacity + dot(points.weights, vec4f(points.distances < vec4f(sheet)));
     let on_sheet = select(vec4f(FAR), vec4f(sheet), STRATA < vec4f(covered));
     var metres = min(select(vec4f(FAR), points.distances, reached), on_sheet);
+    metres = min(metres, murk);
     metres.y = select(metres.y, 1.01 * metres.x, metres.y >= FAR);
     metres.z = select(metres.z, 1.01 * metres.y, metres.z >= FAR);
     metres.w = select(metres.w, 1.01 * metres.z, metres.w >= FAR);
@@ -67,9 +72,30 @@ fn march(pixel: vec2f, dither: vec3f) -> Seen {
 
     // Leaps of one length would draw contours in thin cloud.
     let daring = rays.daring * (0.7 + 0.6 * dither.y);
-    let walk = walker_walk(Walker(rays.lens, track, rays.growth, daring, dither.xy), reach);
-    let points = walk_points(walk);
+    let walker = Walker(rays.lens, track, rays.growth, daring, dither.xy);
+    let walk = walker_walk(walker, reach);
+    let alone = walk_points(walk);
+    var points = alone;
     var transmittance = walk_transmittance(walk);
+    var murk = Points(vec4f(FAR), vec4f(0.0));
+    var murk_depths = vec4f(0.0);
+    var murk_strata = vec4f(FAR);
+    if !NO_OVERLAPS && medium.obscurant_count > 0u {
+        let crossed = walker_walk_obscurants(walker, select(alone.distances.w, reach, walk.depth < SPENT), alone.distances);
+        murk = obscured_points(crossed);
+        murk_depths = depths_in_strata(0.5 * murk.weights);
+        // Fog blurs what it scatters forward, so a host's geometry fades by the true extinction, as visibility says.
+        let unscaled = mix(vec4f(crossed.entry), murk.distances, crossed.depth.x / max(crossed.depth.y, 1e-20));
+        murk_strata = select(murk_strata, unscaled, murk.weights > vec4f(0.0));
+        points.weights *= exp(-crossed.before_each);
+        let together = 1.0 - (1.0 - dot(alone.weights, vec4f(1.0))) * (1.0 - dot(murk.weights, vec4f(1.0)));
+        let t = murk.distances;
+        let hidden = vec4f(weight_before(t.x, alone), weight_before(t.y, alone), weight_before(t.z, alone), weight_before(t.w, alone));
+        let unhidden = murk.weights * max(1.0 - hidden, vec4f(1e-3));
+        murk.weights = unhidden * max(together - dot(points.weights, vec4f(1.0)), 0.0) / max(dot(unhidden, vec4f(1.0)), 1e-20);
+        transmittance *= obscured_transmittance(crossed);
+    }
+    var murk_weights = murk.weights;
 
     var volumes = Veil(vec3f(0.0), 0.0, 0.0);
     var sheets = volumes;
@@ -95,7 +121,7 @@ fn march(pixel: vec2f, dither: vec3f) -> Seen {
         let depth = sheet_at(cloud, point.xz, footprint_at(rays.lens, t) * pow(slant, 0.75));
         let opacity = 1.0 - exp(-depth * cloud.thinning * slant);
         let in_front = points.distances < vec4f(t);
-        let visible = past_sheets * present(t) * max(1.0 - dot(select(vec4f(0.0), points.weights, in_front), vec4f(1.0)), 0.0);
+        let visible = past_sheets * present(t) * max(1.0 - weight_before(t, points) - weight_before(t, murk), 0.0);
         var light = vec3f(0.0);
         if is_lit && opacity * visible > 0.0 {
             light = sheet_light(shader, cloud, point, depth * cloud.thinning, climb, dither.z);
@@ -103,6 +129,7 @@ fn march(pixel: vec2f, dither: vec3f) -> Seen {
         sheets = veil_add(sheets, light * visible, opacity * visible, t);
         past_sheets *= 1.0 - opacity * present(t);
         weights = select(weights * (1.0 - opacity * present(t)), weights, in_front);
+        murk_weights = select(murk_weights * (1.0 - opacity * present(t)), murk_weights, murk.distances < vec4f(t));
         transmittance *= exp(-depth * slant);
         if visit >= 2u * count {
             break;
@@ -122,6 +149,22 @@ fn march(pixel: vec2f, dither: vec3f) -> Seen {
             volumes = veil_add(volumes, light * weight, weight, t);
             point++;
             if point >= 4u || points.weights[point % 4u] <= 0.0 {
+                break;
+            }
+        }
+    }
+    if !NO_OVERLAPS && murk.weights.x > 0.0 {
+        point = 0u;
+        loop {
+            let t = murk.distances[point];
+            let weight = murk_weights[point] * present(t);
+            var light = vec3f(0.0);
+            if is_lit {
+                light = obscurant_light(shader, track_point(track, t), murk_depths[point], fract(dither.z + 0.25 * f32(point)));
+            }
+            volumes = veil_add(volumes, light * weight, weight, t);
+            point++;
+            if point >= 4u || murk.weights[point % 4u] <= 0.0 {
                 break;
             }
         }
@@ -151,7 +194,7 @@ fn march(pixel: vec2f, dither: vec3f) -> Seen {
         }
         light += max(1.0 - opacity, 0.0) * (hazes[2].light + hazes[2].transmittance * beyond);
     }
-    return Seen(vec4f(light, select(transmittance, 0.0, meets_ground)), cloud, front, opacity * 1000.0 / strata(points, sheets));
+    return Seen(vec4f(light, select(transmittance, 0.0, meets_ground)), cloud, front, opacity * 1000.0 / strata(points, murk_strata, sheets));
 }
 
 @compute @workgroup_size(64)

@@ -18,7 +18,7 @@ fn cloud_phase(cloud: Cloud, angle: f32) -> vec3f {
 }
 
 fn direct_phase(cloud: Cloud, angle: f32, depth: f32) -> vec3f {
-    let peak = max(cloud.anisotropy, 0.0) * cloud.anisotropy;
+    let peak = cloud.peak;
     let peak_depth = depth * (1.0 - cloud.thinning) / cloud.thinning;
     let once = mean_transmittance(peak_depth);
     let forward = 1.0 - smoothstep(0.3, 1.2, angle);

@@ -14,9 +14,9 @@ fn sky_light(uv: vec2f, seen: vec4f) -> vec3f {
     var lens = frame.rays.lens;
     lens.kind = select(LENS_PLANAR, lens.kind, GENERAL);
     let direction = sightline(lens, uv * vec2f(lens.width, lens.height)).direction;
-    var beyond = sun_disc(frame.discs, direction, lens.pixel_angle);
+    var beyond = whole_sun(frame.discs, direction, lens.pixel_angle);
     if GENERAL {
-        beyond += night_sky(frame.discs, direction, lens.pixel_angle);
+        beyond = discs_radiance(frame.discs, direction, lens.pixel_angle);
     }
     return (seen.rgb + beyond * seen.a) * frame.gain;
 }

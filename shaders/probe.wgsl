@@ -6,7 +6,8 @@
 // Answers for the whole medium: its transmittance and optical depth, and where the line first meets cloud.
 fn follow(track: Track, length: f32) {
     let reach = min(min(length, track_ground(track)), lighting.range + 3.0 * abs(track.origin.y));
-    let walk = walker_walk_until(Walker(Lens(), track, PROBE_GROWTH, 0.0, vec2f(0.5)), reach, MEETING_DEPTHS, FAR);
+    let walker = Walker(Lens(), track, PROBE_GROWTH, 0.0, vec2f(0.5));
+    let walk = walker_walk_until(walker, reach, MEETING_DEPTHS, FAR);
     let later = select(walk.distances.zw, walk.distances.xy, walk.distances.y >= 0.0);
     var meeting = select(later.y, later.x, later.x >= 0.0);
     var density = shape_density(cloud_shape(question.cloud, track_point(track, meeting), Sight(vec3f(1.0), 0.0, 0.0)));
@@ -23,7 +24,7 @@ fn follow(track: Track, length: f32) {
             }
         }
     }
-    answer.transmittance = walk_transmittance(walk) * exp(-depth);
+    answer.transmittance = walk_transmittance(walk) * obscured_transmittance(walker_walk_obscurants(walker, reach, vec4f(0.0))) * exp(-depth);
     answer.optical_depth = walk.true_depth + depth;
     answer.meeting = meeting;
     answer.meeting_density = density;
@@ -54,7 +55,7 @@ fn main() {
     var outline = Polygon(question.vertices, question.vertex_count, horizontal_plane(cloud.base));
     answer.inside_region = u32(outline.count == 0u || polygon_contains(&outline, point));
     answer.noise = sheet_noise(cloud, point.xz, 0.0);
-    if cloud.form >= FORM_PERLIN {
+    if cloud.form == FORM_PERLIN || cloud.form == FORM_FIBRES {
         answer.density = sheet_depth(cloud, point.xz, answer.noise);
     } else {
         answer.density = shape_density(cloud_shape(cloud, point, Sight(vec3f(1.0), 0.0, 0.0)));

@@ -12,7 +12,7 @@ fn exit_toward_light(base: f32, thickness: f32, point: vec3f) -> f32 {
 
 fn depth_to_light(point: vec3f, clouds: u32, longest: f32, taps: u32, footprint: f32, blend: f32) -> vec2f {
     let to_light = lighting.lights[0].direction;
-    let leader = (clouds >> 16u) % MAX_CLOUDS;
+    let leader = (clouds >> 16u) % MAX_LAYERS;
     let leader_exit = exit_toward_light(medium.clouds[leader].base, medium.clouds[leader].thickness, point);
     let reach = min(longest, leader_exit);
     let sight = Sight(vec3f(1.0), footprint, 0.0);
@@ -49,7 +49,7 @@ fn depth_to_light(point: vec3f, clouds: u32, longest: f32, taps: u32, footprint:
 }
 
 fn cloud_light(shader: Shader, point: vec3f, clouds: u32, depth: f32, distance: f32, footprint: f32, blend: f32) -> vec3f {
-    let cloud = medium.clouds[(clouds >> 16u) % MAX_CLOUDS];
+    let cloud = medium.clouds[(clouds >> 16u) % MAX_LAYERS];
     let reach = clamp(0.06 * distance, 2.5 * grid.finest_cell, 25.0 * grid.finest_cell);
     let toward = depth_to_light(point, clouds, reach, select(2u, 3u, depth < 1.0), footprint, blend);
     let to_sun = toward.x;
@@ -61,6 +61,26 @@ fn cloud_light(shader: Shader, point: vec3f, clouds: u32, depth: f32, distance: 
     let unresolved = f32(cloud.form == FORM_GENUS) * cloud.thin_albedo * diffuse.sparseness;
     let glow = CLOUDLET_GLOW * (2.0 - saturate(cloud.thickness / 600.0)) * unresolved * exp(-0.35 * to_sun) * (1.0 - exp(-0.5 * (to_sun + depth)));
     return cloud.thin_albedo * (key_light(point) * (direct + glow) + diffuse.mean * max(leaning, 0.0) * relief);
+}
+
+fn obscurant_light(shader: Shader, point: vec3f, depth: f32, blend: f32) -> vec3f {
+    let diffuse = light_at(point.xz, level_at(point.y), blend);
+    let sun = key_light(point) * exp(-diffuse.to_sun);
+    var sum = vec4f(0.0);
+    var index = 0u;
+    loop {
+        let cloud = medium.clouds[medium.volume_count + medium.sheet_count + index];
+        let shape = obscurant_shape(cloud, point, mask_at(cloud, point.xz), Sight(vec3f(1.0), 0.0, 0.0));
+        let weight = shape_density(shape) * f32(point.y < cloud.thickness) * cloud.thinning + 1e-9;
+        let leaning = 1.0 - cloud.thin_anisotropy * dot(diffuse.lean, shader.direction);
+        let scattered = sun * direct_phase(cloud, shader.angle, diffuse.to_sun + depth) + diffuse.mean * max(leaning, 0.0);
+        sum += weight * vec4f((cloud.thin_albedo - cloud.tint / cloud.thinning) * scattered, 1.0);
+        index++;
+        if index >= medium.obscurant_count {
+            break;
+        }
+    }
+    return sum.rgb / sum.w;
 }
 
 fn stream(point: vec3f, level: f32, way: f32, blend: f32) -> vec4f {
@@ -111,11 +131,11 @@ fn ground_light(point: vec3f, blend: f32) -> vec3f {
     let deck = medium.decks[0];
     let entry = lifted(point, grid.bottom);
     var to_sun = 0.0;
-    if deck.members != 0u && deck.base == grid.bottom && entry.y + 1.0 > grid.bottom {
+    if medium.deck_count > 0u && deck.base == grid.bottom && entry.y + 1.0 > grid.bottom {
         to_sun = depth_to_light(entry, deck.members | (firstTrailingBit(deck.members) << 16u), 2000.0, 10u, FAR, blend).x;
     } else {
         to_sun = stream(entry, level_at(entry.y) + 0.5, -1.0, blend).w * 2.0;
     }
-    let direct = key_light(point) * exp(-to_sun) * max(dot(lighting.lights[0].direction, local_up(point)), 0.0);
+    let direct = key_light(point) * exp(-to_sun - fog_to_cloud(0.0)) * max(dot(lighting.lights[0].direction, local_up(point)), 0.0);
     return lighting.ground_albedo * (direct / PI + stream(point, 0.0, -1.0, blend).rgb);
 }

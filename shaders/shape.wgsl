@@ -15,6 +15,14 @@ struct Sight {
     blur: f32,
 }
 
+struct Masking {
+    room: f32,
+    grey: f32,
+    threshold_rise: f32,
+}
+
+const UNMASKED = Masking(FAR, 1.0, 0.0);
+
 struct Weather {
     climate: vec4f,
     weather: vec4f,
@@ -57,20 +65,24 @@ fn leap_from(cloud: Cloud, sides: f32, ends: f32, climb: f32) -> f32 {
     return abs(min(sides * cloud.leap.x, ends)) + min(cloud.leap.y, 0.15 * cloud.thickness / climb);
 }
 
-fn genus_shape(cloud: Cloud, point: vec3f, room: f32, sight: Sight) -> Shape {
+fn genus_shape(cloud: Cloud, point: vec3f, masking: Masking, sight: Sight) -> Shape {
+    let room = masking.room;
+    let towers = saturate(1.0 - (cloud.threshold + vec2f(0.0, masking.threshold_rise)) / (0.4 * cloud.scale));
     let rise = point.y - cloud.base;
     let height = rise / cloud.thickness;
     let flare = smoothstep(ANVIL.x, ANVIL.y, height);
-    let anvil = flare * flare * cloud.taper.w;
+    let anvil = flare * flare * cloud.taper.w * towers.x;
     let water = 1.0 - 0.7 * saturate(3.0 * anvil / cloud.scale);
     let here = weather_at(cloud, pattern_at(cloud, point.xz - cloud.lean * rise - cloud.downwind * (ANVIL_DRIFT * anvil)));
     let cover = dot(here.weather, cloud.weights) + here.climate.z * cloud.clump - cloud.threshold;
     let thin = 1.0 - saturate(0.5 + dot(here.weather, cloud.lumps) + 0.3 * here.climate.w);
-    let side = min(min(cover, room) - height * (cloud.taper.x + height * cloud.taper.y) + anvil, room);
+    let unmapped_side = min(min(cover, room) - height * (cloud.taper.x + height * cloud.taper.y) + anvil, room);
+    let mapped = masking.threshold_rise + flare * flare * cloud.taper.w * (towers.x - towers.y);
+    let side = min(unmapped_side, cover - height * (cloud.taper.x + height * cloud.taper.y) + anvil - mapped);
     let top = cloud.top_gain * (cloud.thickness * (1.0 - cloud.relief.y * thin) - rise);
     let side_rate = dot(cloud.side_slope, sight.pace);
     let top_rate = cloud.top_gain * (cloud.top_slope * (sight.pace.x + length(cloud.lean) * (sight.pace.y + sight.pace.z)) + sight.pace.z);
-    let clearance = max(-side / side_rate, -top / top_rate);
+    let clearance = max(-unmapped_side / side_rate, -top / top_rate);
     // About how fast the ray nears the top and the floor, for each metre that it nears a side.
     let climb = sight.pace.y + sight.pace.z;
     let steepness = vec2f(max(cloud.top_gain * climb, 1.0), min(climb + 0.1 + 1.5 * cloud.ragged, 1.0));
@@ -80,7 +92,7 @@ fn genus_shape(cloud: Cloud, point: vec3f, room: f32, sight: Sight) -> Shape {
     }
 
     let place = point * cloud.billow_frequency;
-    let vigour = saturate(2.2 * cover / cloud.billow_depth - 1.0);
+    let vigour = saturate(2.2 * (cover - masking.threshold_rise) / cloud.billow_depth - 1.0);
     let upper = saturate(height * 2.5) * vigour;
     let large = textureSampleLevel(billow_pattern, tiled, place + cloud.billow_offset, 0.0).xy;
     let wisp = mix(cloud.wisps.x, cloud.wisps.y, saturate(height * 5.0) * vigour);
@@ -92,7 +104,7 @@ fn genus_shape(cloud: Cloud, point: vec3f, room: f32, sight: Sight) -> Shape {
     let billow = creases.x * cloud.billow_depth * water;
     let detail = max(0.6 + (creases.y - BILLOW_MEAN) * (1.0 + 2.6 * wisp), 0.0) * cloud.detail_depth * water;
     let core = cloud.top_gain * (0.6 * cloud.thickness - rise);
-    let bulk = min(side - billow, max(top - billow, core));
+    let bulk = min(unmapped_side - billow, max(top - billow, core));
     let low = 1.0 - saturate(height * 7.0);
     let within_sides = side - billow - cloud.taper.z * low * low - detail;
     let below_top = max(top - billow - detail, core);
@@ -107,23 +119,27 @@ fn genus_shape(cloud: Cloud, point: vec3f, room: f32, sight: Sight) -> Shape {
     );
 }
 
-fn mask_room(cloud: Cloud, place: vec2f) -> f32 {
+fn mask_at(cloud: Cloud, place: vec2f) -> Masking {
     if ONLY_GENERA || cloud.mask == NO_MASK {
-        return FAR;
+        return UNMASKED;
     }
     let offset = place - cloud.mask_bounds.xy;
     let half = cloud.mask_bounds.zw;
     let beyond = max(abs(offset.x) - half.x, abs(offset.y) - half.y);
-    let room = textureSampleLevel(masks, clamped, 0.5 + 0.5 * offset / half, cloud.mask, 0.0).x * max(half.x, half.y);
-    return select(room, -beyond, beyond > 0.0);
+    let texel = textureSampleLevel(masks, clamped, 0.5 + 0.5 * offset / half, cloud.mask, 0.0).xy;
+    let darker = saturate((GREY_TOPS[0] - texel.y) / (GREY_TOPS[0] - GREY_FEET[0]));
+    let lighter = saturate((GREY_TOPS[1] - texel.y) / (GREY_TOPS[1] - GREY_FEET[1]));
+    let rise = dot(darker, cloud.threshold_rises[0]) + dot(lighter, cloud.threshold_rises[1]);
+    return Masking(select(texel.x * max(half.x, half.y), -beyond, beyond > 0.0), texel.y, rise);
 }
 
 fn cloud_shape(cloud: Cloud, point: vec3f, sight: Sight) -> Shape {
-    let room = mask_room(cloud, point.xz);
+    let masking = mask_at(cloud, point.xz);
     if ONLY_GENERA || cloud.form == FORM_GENUS {
-        return genus_shape(cloud, point, room, sight);
+        return genus_shape(cloud, point, masking, sight);
     }
-    var shape = Shape(min(room / cloud.edge.x, 1.0), cloud.extinction, -room, 0.0, 0.0);
+    let room = masking.room;
+    var shape = Shape(min(room / cloud.edge.x, 1.0), cloud.extinction * masking.grey, -room, 0.0, 0.0);
     if cloud.form == FORM_GRID {
         let within = (point - cloud.grid_corner) / cloud.grid_size;
         let outside = (abs(within - 0.5) - 0.5) * cloud.grid_size;

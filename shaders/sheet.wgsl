@@ -60,8 +60,9 @@ fn sheet_noise(cloud: Cloud, place: vec2f, footprint: f32) -> f32 {
 }
 
 fn sheet_depth(cloud: Cloud, place: vec2f, noise: f32) -> f32 {
-    let inside = max(noise * cloud.scale - cloud.threshold, 0.0) / cloud.edge.x;
-    let fade = smoothstep(0.0, 0.15 * min(cloud.mask_bounds.z, cloud.mask_bounds.w) + 1.0, mask_room(cloud, place));
+    let masking = mask_at(cloud, place);
+    let inside = max(noise * cloud.scale - cloud.threshold - masking.threshold_rise, 0.0) / cloud.edge.x;
+    let fade = smoothstep(0.0, cloud.mask_fade + 1.0, masking.room);
     return cloud.extinction * fade * inside * inside / (1.0 + inside);
 }
 

@@ -57,7 +57,7 @@ fn walk_points(walk: Walk) -> Points {
 fn walker_cross(walker: Walker, walk: ptr<function, Walk>, deck: Deck, span: vec2f, limit: f32, plain: bool) {
     let near = span.x + deck.standoff;
     let rate = max(min(walker.growth, log((span.y + deck.standoff) / near) * walker.growth / 0.12), 1e-6);
-    let only = firstTrailingBit(deck.members) % MAX_CLOUDS;
+    let only = firstTrailingBit(deck.members) % MAX_LAYERS;
     let cloud = medium.clouds[only];
     var index = 0.0;
     var t = span.x;
@@ -69,7 +69,7 @@ fn walker_cross(walker: Walker, walk: ptr<function, Walk>, deck: Deck, span: vec
         var here: DeckShape;
         var thinning = cloud.thinning;
         if plain {
-            here.shape = genus_shape(cloud, point, FAR, sight);
+            here.shape = genus_shape(cloud, point, UNMASKED, sight);
             here.shape.extinction *= thinning;
             here.leader = only;
             here.densest = here.shape.extinction;

@@ -93,3 +93,9 @@ literal!(
     Vec3 => |value| format!("vec3f{:?}", (value.x, value.y, value.z)),
     Vec4 => |value| format!("vec4f{:?}", (value.x, value.y, value.z, value.w))
 );
+
+impl<T: Literal, const N: usize> Literal for [T; N] {
+    fn literal(&self) -> String {
+        format!("array({})", self.each_ref().map(T::literal).join(", "))
+    }
+}

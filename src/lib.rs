@@ -35,6 +35,7 @@ mod probe;
 pub mod scene;
 mod settings;
 mod sky;
+mod station;
 mod texture;
 pub mod trace;
 mod track;

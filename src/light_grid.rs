@@ -5,8 +5,9 @@
 
 use crate::Sky;
 use crate::layout::shared_struct;
-use crate::medium::cloud::{Cloud, FORM_GRID};
+use crate::medium::cloud::{Cloud, FORM_GRID, FORM_OBSCURATION};
 use crate::medium::cut;
+use crate::medium::obscurant::FOG_TAPER;
 use crate::scene::Projection;
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 
@@ -30,6 +31,9 @@ shared_struct! {
         /// A bit for each cloud in it.
         members: u32,
         unused: u32,
+        /// The optical depth across it by which each colour is absorbed more than green is.
+        tint: Vec3,
+        unused_too: f32,
     }
 }
 
@@ -60,7 +64,8 @@ shared_struct! {
         top: f32,
         finest_cell: f32,
         unused: f32,
-        unused_too: Vec2,
+        /// The thinned extinction of the fog, smoke or dust at the ground, and its depth.
+        fog: Vec2,
     }
 }
 
@@ -76,12 +81,22 @@ pub fn drifted_camera(sky: &Sky) -> DVec2 {
 impl LightGrid {
     pub fn new(sky: &Sky) -> Self {
         let clouds = sky.medium.clouds();
+        let top = clouds.iter().map(|cloud| extent(cloud).1).fold(0.0, f32::max);
+        let fog = clouds.iter().find(|cloud| cloud.form == FORM_OBSCURATION);
         let mut grid = Self {
-            bottom: clouds.iter().map(|cloud| cloud.base).reduce(f32::min).unwrap_or(0.0),
-            top: clouds.iter().map(|cloud| extent(cloud).1).fold(0.0, f32::max),
+            bottom: clouds.iter().filter(|cloud| !cloud.is_obscurant()).map(|cloud| cloud.base).fold(top, f32::min),
+            top,
+            fog: fog.map_or(Vec2::Y, |fog| Vec2::new(fog.extinction * fog.thinning, fog.thickness)),
             ..Self::default()
         };
         grid.share_levels(clouds);
+        if let Some(fog) = fog {
+            grid.levels = grid.levels.map(|level| Level {
+                tint: fog.tint / fog.thinning
+                    * (grid.fog_above(level.base) - grid.fog_above(level.base + level.thickness)),
+                ..level
+            });
+        }
         grid.place_cascades(sky);
         let [mean, east, south] = sky.lighting.skylight(&sky.air, grid.top);
         grid.skylight = [0, 1, 2].map(|channel| Vec4::new(mean[channel], east[channel], south[channel], 0.0));
@@ -118,14 +133,20 @@ impl LightGrid {
             self.band_rates[band / 4][band % 4] = 1.0 / thickness;
             self.band_levels[band / 4][band % 4] = count;
             for (step, level) in (0..count as u32).zip(&mut levels) {
-                *level = Level { base: base + thickness * step as f32, thickness, members: members(band), unused: 0 };
+                *level = Level {
+                    base: base + thickness * step as f32,
+                    thickness,
+                    members: members(band),
+                    ..Level::default()
+                };
             }
         }
     }
 
     /// Centres the cascades on the nearest place where there can be cloud, with cells to suit its distance.
     fn place_cascades(&mut self, sky: &Sky) {
-        let (camera, clouds) = (&sky.scene().camera, sky.medium.clouds());
+        let (camera, all) = (&sky.scene().camera, sky.medium.clouds());
+        let clouds = &all[..all.len() - sky.medium.obscurants().len()];
         let eye = Vec3::Y * camera.position.y as f32;
         let mut distance = if clouds.is_empty() { eye.y } else { (self.bottom - eye.y).max(eye.y - self.top) };
         if camera.projection == Projection::Orthographic {
@@ -149,6 +170,14 @@ impl LightGrid {
             *cascade = Cascade { corner: (corner - camera).as_vec2(), cell: cell as f32, unused: 0.0 };
         }
         self.building = self.drawn;
+    }
+
+    /// The thinned optical depth of the fog straight up from an altitude.
+    #[inline]
+    pub fn fog_above(&self, altitude: f32) -> f32 {
+        let (under_top, taper) = ((self.fog.y - altitude).max(0.0), FOG_TAPER * self.fog.y);
+        let tapered = under_top.min(taper);
+        self.fog.x * (under_top - tapered + 0.5 * tapered * tapered / taper)
     }
 
     /// How many levels lie under an altitude, with the fraction.

@@ -1,6 +1,6 @@
 //! Small functions that WGSL has built in, and the integer hashes. Twin of `shaders/maths.wgsl`.
 
-use glam::{UVec2, UVec3, Vec3, Vec4};
+use glam::{UVec2, UVec3, Vec2, Vec3, Vec4};
 
 /// Rec.709 weights.
 pub const LUMA: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
@@ -98,4 +98,11 @@ pub const HALF_LIMIT: f32 = 6e4;
 #[inline]
 pub fn storable(value: Vec4) -> Vec4 {
     value.clamp(Vec4::splat(-HALF_LIMIT), Vec4::splat(HALF_LIMIT))
+}
+
+/// Places spread evenly over the unit disc, from the centre outward, as a sunflower's seeds are.
+pub fn sunflower(count: u32) -> impl Iterator<Item = Vec2> {
+    const GOLDEN_ANGLE: f32 = 2.399_963;
+    (0..count)
+        .map(move |index| Vec2::from_angle(GOLDEN_ANGLE * index as f32) * ((index as f32 + 0.5) / count as f32).sqrt())
 }

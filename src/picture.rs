@@ -145,9 +145,7 @@ impl<'a> Shot<'a> {
                 let (discs, width) = (&self.sky.discs, self.lens.pixel_angle);
                 let ceiling = self.still.ceiling * self.sky.unit / self.sky.exposure();
                 let direction = self.lens.sightline(pixel.as_vec2() + 0.5).direction;
-                let night = if discs.has_night_sky() { discs.night_sky(direction, width, ceiling) } else { Vec3::ZERO };
-                (seen.light.truncate() + (discs.sun_disc(direction, width, ceiling) + night) * seen.light.w)
-                    / self.sky.unit
+                (seen.light.truncate() + discs.radiance(direction, width, ceiling) * seen.light.w) / self.sky.unit
             }
             Pass::Color | Pass::Clouds => seen.light.truncate() / self.sky.unit,
             Pass::Transmittance => Vec3::splat(transmittance),

@@ -96,9 +96,11 @@ impl Passage {
 /// What a line meets.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Probe {
-    /// The share of light that passes the clouds unscattered, along the line.
+    /// The share of light that passes the clouds, their precipitation and any fog unscattered, along the line.
     pub transmittance: f32,
-    /// The same from its start toward the sun.
+    /// The share of green light that the air alone passes. Times `transmittance`, it is all that gets through.
+    pub air_transmittance: f32,
+    /// The same as `transmittance`, from its start toward the sun.
     pub sun_transmittance: f32,
     /// For each of the scene's layers, where the line meets its plane.
     pub layers: Vec<Option<Hit>>,
@@ -152,9 +154,9 @@ impl Sky {
         sky
     }
 
-    /// Follows a line up to the optical depth `limit`. Gives its walk through the volumes, and for each sheet that it
+    /// Follows a line up to the optical depth `limit`. Gives its walk through the volumes, what the obscurants pass, and for each sheet that it
     /// passes, the distance, the vertical optical depth, and the optical depth along the line.
-    fn follow(&self, ray: &Ray, length: f64, limit: f32) -> (Walk, impl Iterator<Item = Vec3>) {
+    fn follow(&self, ray: &Ray, length: f64, limit: f32) -> (Walk, f32, impl Iterator<Item = Vec3>) {
         let (track, medium) = (self.track(ray), &self.medium);
         let reach = (length as f32).min(track.ground()).min(self.lighting.range + 3.0 * track.origin.y.abs());
         let walker = Walker { medium, lens: &Lens::default(), track, growth: PROBE_GROWTH, dither: Vec2::splat(0.5) };
@@ -163,17 +165,27 @@ impl Sky {
             let depth = medium.sheet_at(cloud, track.point(t).xz(), 0.0);
             Some(Vec3::new(t, depth, depth / track.climb(t).abs().max(1e-5)))
         });
-        (walker.walk_until(reach, MEETING_DEPTHS, limit), sheets)
+        (
+            walker.walk_until(reach, MEETING_DEPTHS, limit),
+            walker.walk_obscurants(reach, Vec4::ZERO).transmittance(),
+            sheets,
+        )
     }
 
     fn transmittance_along(&self, ray: &Ray, length: f64) -> f32 {
-        let (walk, sheets) = self.follow(ray, length, SPENT);
-        walk.transmittance() * (-sheets.map(|sheet| sheet.z).sum::<f32>()).exp()
+        let (volumes, obscurants, sheets) = self.follow(ray, length, SPENT);
+        volumes.transmittance() * obscurants * (-sheets.map(|sheet| sheet.z).sum::<f32>()).exp()
+    }
+
+    /// The share of green light that the air alone passes. It is spherical even where the layers are flat.
+    pub(crate) fn air_transmittance(&self, ray: &Ray, length: f64) -> f32 {
+        let track = Track::new(self.relative(ray.origin), ray.direction.as_vec3(), true);
+        (-self.air.depth_along(&track, (length as f32).min(track.ground())).y).exp()
     }
 
     fn passage(&self, cloud: Cloud, ray: &Ray, length: f64) -> Passage {
         let alone = self.with_only(cloud);
-        let (walk, sheets) = alone.follow(ray, length, FAR);
+        let (walk, _, sheets) = alone.follow(ray, length, FAR);
         let sheets: Vec<Vec3> = sheets.filter(|sheet| sheet.y > 0.0).collect();
         let in_volume = walk.distances.to_array().into_iter().find(|&t| t >= 0.0);
         let (t, density) = match (in_volume, sheets.first()) {
@@ -237,6 +249,7 @@ impl Sky {
         Ok(Probe {
             transmittance: sky.transmittance_along(&ray, length),
             sun_transmittance: sky.sun_transmittance(ray.origin),
+            air_transmittance: sky.air_transmittance(&ray, length),
             layers: hits.collect(),
             passages: sky.layer_clouds().map(|cloud| sky.passage(cloud, &ray, length)).collect(),
         })

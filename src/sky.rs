@@ -7,7 +7,7 @@ use crate::optics::air::Air;
 use crate::optics::discs::Discs;
 use crate::optics::exposure;
 use crate::optics::lights::Lighting;
-use crate::scene::Scene;
+use crate::scene::{Scene, World};
 use glam::{DVec3, Vec3};
 use std::sync::Arc;
 
@@ -52,9 +52,9 @@ impl Sky {
     fn prepare(scene: &Scene, medium: &Medium, air: Option<&Arc<Air>>) -> Result<Self> {
         let scene = scene.resolved()?;
         let medium = medium.updated(&scene)?;
-        let air =
-            air.filter(|air| air.suits(&scene.world)).cloned().unwrap_or_else(|| Arc::new(Air::new(&scene.world)));
-        let lighting = Lighting::new(&scene, &medium);
+        let world = World { haze: scene.ground_air().haze, ..scene.world.clone() };
+        let air = air.filter(|air| air.suits(&world)).cloned().unwrap_or_else(|| Arc::new(Air::new(&world)));
+        let lighting = Lighting::new(&scene, &medium, &air);
         let lux = exposure::metered_lux(&scene, &medium, &lighting, &air);
         let unit = exposure::automatic(lux);
         let (discs, night) = (Discs::new(&scene, &air, unit), exposure::night_vision(lux));

@@ -15,7 +15,7 @@ pub struct SceneOptions {
     /// A built-in sky, in place of a file
     #[arg(long, value_name = "NAME", conflicts_with = "file")]
     preset: Option<String>,
-    /// A weather report, which sets the layers, wind and haze
+    /// A weather report, which sets the layers, precipitation, visibility and wind
     #[arg(long, value_name = "TEXT")]
     metar: Option<String>,
     /// Picks the clouds
@@ -49,8 +49,13 @@ impl SceneOptions {
             Some(file) => cloudmarch::export::open_scene(file)?,
             None => Scene::preset(self.preset.as_deref().unwrap_or("fair"))?,
         };
-        if let Some(report) = &self.metar {
-            scene.apply_metar(report)?;
+        let report = self.metar.as_deref().map(cloudmarch::scene::Report::read).transpose()?;
+        if let Some(report) = &report {
+            scene.apply_report(report);
+            report.assumptions().iter().for_each(|assumptions| eprintln!("cloudmarch: {assumptions}"));
+            if self.file.is_none() && self.preset.is_none() {
+                scene.stand_on_the_ground();
+            }
         }
         let flags = [
             ("seed", &self.seed),
@@ -60,6 +65,7 @@ impl SceneOptions {
             ("layer.0.coverage", &self.coverage),
         ];
         flags.iter().try_for_each(|(key, value)| value.as_ref().map_or(Ok(()), |value| scene.set(key, value)))?;
+        let offset = scene.wind.offset;
         for setting in &self.set {
             let (key, value) = setting
                 .split_once('=')
@@ -67,6 +73,9 @@ impl SceneOptions {
             scene.set(key, value)?;
         }
         scene.validate()?;
+        if let Some(report) = report.filter(|_| scene.wind.offset == offset) {
+            scene.bring_reported_shower(&report)?;
+        }
         Ok(scene)
     }
 }

@@ -60,11 +60,12 @@ pub fn run(options: &Options) -> Result<()> {
         });
         return print(json!({
             "transmittance": probe.transmittance,
+            "air_transmittance": probe.air_transmittance,
             "sun": {"azimuth": sun.azimuth, "elevation": sun.elevation, "transmittance": probe.sun_transmittance},
             "layers": layers.collect::<Vec<_>>(),
         }));
     }
-    print(format!("transmittance {:.4}", probe.transmittance))?;
+    print(format!("transmittance {:.4}, and {:.4} of the air", probe.transmittance, probe.air_transmittance))?;
     print(format!(
         "sun: azimuth {:.2}°, elevation {:.2}°, transmittance {:.4}",
         sun.azimuth, sun.elevation, probe.sun_transmittance

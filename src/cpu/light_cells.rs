@@ -109,7 +109,7 @@ pub fn cell_sources(sky: &Sky, grid: &LightGrid, cells: &Texture<Vec4>, own: u32
     let optically_wide = depths.y * chord.min(cascade.cell / level.thickness);
     let lit =
         lit.element_sum().min(mean_transmittance(depths.x * chord)) * (1.5 / (1.0 + 0.375 * optically_wide)).min(1.0);
-    let scattering = depths.x - depths.z + (air.rayleigh + 0.6 * air.aerosol) * level.thickness;
+    let scattering = depths.x - depths.z - level.tint + (air.rayleigh + 0.6 * air.aerosol) * level.thickness;
     let forward = depths.x - depths.y + 0.25 * air.aerosol.y * level.thickness;
     // The clear cell over or under a cloud holds just what leaves it, so it counts as cloudy too.
     let cloudiest = depths.y.max(depths_at(IVec3::Z).y).max(depths_at(IVec3::NEG_Z).y);

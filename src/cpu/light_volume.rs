@@ -100,7 +100,9 @@ impl Solver<'_> {
             let mean = 0.5 * Vec2::new(passed.x + passed.y, passed.z + passed.w);
             let along_x = Vec4::new(mean.x, 2.0 - mean.x, mean.x, 2.0 - mean.x);
             let along_z = Vec4::new(mean.y, mean.y, 2.0 - mean.y, 2.0 - mean.y);
-            let outflow = 1.0 + source.closure.y + aspect * (along_x + along_z);
+            // The colours share one solve, which absorbs as the most absorbed does. The others get the difference back.
+            let tint = 2.0 * self.grid.levels[level].tint;
+            let outflow = 1.0 + source.closure.y + tint.max_element() + aspect * (along_x + along_z);
             let up_per_down = mirror / outflow;
             let remainder = outflow - (1.0 - through_top) * up_per_down;
             let lean = 1.5 * source.closure.z * travel * Vec3::new(coupling, 1.0, coupling);
@@ -108,7 +110,9 @@ impl Solver<'_> {
                 let [up, down] = [(0, 1.0), (1, -1.0)].map(|(way, sign)| {
                     let sideways =
                         inflow(streams[level][colour][way], beside.map(|column| column[level][colour][way]), passed);
-                    aspect * sideways + source.light[colour] * Vec4::new(1.0 + sign * lean.y, lean.x, lean.z, 0.0)
+                    aspect * sideways
+                        + (tint.max_element() - tint[colour]) * streams[level][colour][way]
+                        + source.light[colour] * Vec4::new(1.0 + sign * lean.y, lean.x, lean.z, 0.0)
                 });
                 let up = (entering[colour] + up) / outflow;
                 let down = ((1.0 - through_top) * up + down) / remainder;

@@ -1,8 +1,9 @@
 //! One ray, from the camera to a colour. Twin of `shaders/march.wgsl`.
 
 use super::light_volume::LightVolume;
+use super::obscurant_march::depths_in_strata;
 use super::shade::Shader;
-use super::walk::Walker;
+use super::walk::{SPENT, Walker};
 use crate::Sky;
 use crate::lens::{Lens, Sightline};
 use crate::maths::{angle_between, smoothstep, storable};
@@ -34,6 +35,11 @@ impl Veil {
     fn distance(&self) -> f32 {
         HAZE_DISTANCE * ((self.opacity + 1e-20) / (self.moment + 1e-20) - 1.0).max(0.0)
     }
+}
+
+/// The sum of the weights of the points that are nearer than `t`.
+fn weight_before(t: f32, distances: Vec4, weights: Vec4) -> f32 {
+    Vec4::select(distances.cmplt(Vec4::splat(t)), weights, Vec4::ZERO).element_sum()
 }
 
 pub struct Marcher<'a> {
@@ -72,9 +78,20 @@ impl Marcher<'_> {
         });
         let present = |t: f32| 1.0 - smoothstep(0.6 * lighting.range, lighting.range, t);
 
-        let walk = Walker { medium, lens: &self.lens, track, growth: self.growth, dither: dither.xy() }.walk(reach);
-        let (distances, own_weights) = walk.points();
-        let mut transmittance = walk.transmittance();
+        let walker = Walker { medium, lens: &self.lens, track, growth: self.growth, dither: dither.xy() };
+        let walk = walker.walk(reach);
+        let (distances, clouds_alone) = walk.points();
+        let seen_reach = if walk.depth < SPENT { reach } else { distances.w };
+        let murk = walker.walk_obscurants(seen_reach, distances);
+        let (murk_distances, murk_alone) = murk.points();
+        // Each medium dims the other. What the two hide together, less the clouds' share, is the obscurants'.
+        let own_weights = clouds_alone * (-murk.before_each).exp();
+        let together = 1.0 - (1.0 - clouds_alone.element_sum()) * (1.0 - murk_alone.element_sum());
+        let unhidden =
+            murk_alone * murk_distances.map(|t| 1.0 - weight_before(t, distances, clouds_alone)).max(Vec4::splat(1e-3));
+        let murk_own = unhidden * (together - own_weights.element_sum()).max(0.0) / unhidden.element_sum().max(1e-20);
+        let mut murk_weights = murk_own;
+        let mut transmittance = walk.transmittance() * murk.transmittance();
 
         let (mut volumes, mut sheets) = (Veil::default(), Veil::default());
         let (mut weights, mut past_sheets) = (own_weights, 1.0);
@@ -88,23 +105,34 @@ impl Marcher<'_> {
             let depth = medium.sheet_at(cloud, point.xz(), self.lens.footprint_at(t) * slant.powf(0.75));
             let opacity = 1.0 - (-depth * cloud.thinning * slant).exp();
             let in_front = distances.cmplt(Vec4::splat(t));
-            let visible = past_sheets
-                * present(t)
-                * (1.0 - Vec4::select(in_front, own_weights, Vec4::ZERO).element_sum()).max(0.0);
+            let hidden = weight_before(t, distances, own_weights) + weight_before(t, murk_distances, murk_own);
+            let visible = past_sheets * present(t) * (1.0 - hidden).max(0.0);
             let light = shader
                 .as_ref()
                 .map_or(Vec3::ZERO, |shader| shader.sheet_light(cloud, point, depth * cloud.thinning, climb, dither.z));
             sheets.add(light * visible, opacity * visible, t);
             past_sheets *= 1.0 - opacity * present(t);
             weights = Vec4::select(in_front, weights, weights * (1.0 - opacity * present(t)));
+            murk_weights = Vec4::select(
+                murk_distances.cmplt(Vec4::splat(t)),
+                murk_weights,
+                murk_weights * (1.0 - opacity * present(t)),
+            );
             transmittance *= (-depth * slant).exp();
         }
-        for point in (0..4).filter(|&point| own_weights[point] > 0.0) {
+        for point in (0..4).filter(|&point| clouds_alone[point] > 0.0) {
             let (t, blend) = (distances[point], (dither.z + 0.25 * point as f32).fract());
             let (weight, depth) = (weights[point] * present(t), walk.marks[point].min(walk.depth));
             let light = shader.as_ref().map_or(Vec3::ZERO, |shader| {
                 shader.cloud_light(track.point(t), walk.clouds[point], depth, t, self.lens.footprint_at(t), blend)
             });
+            volumes.add(light * weight, weight, t);
+        }
+        for point in (0..4).filter(|&point| murk_alone[point] > 0.0) {
+            let (t, blend) = (murk_distances[point], (dither.z + 0.25 * point as f32).fract());
+            let (weight, depth) = (murk_weights[point] * present(t), depths_in_strata(0.5 * murk_alone)[point]);
+            let light =
+                shader.as_ref().map_or(Vec3::ZERO, |shader| shader.obscurant_light(track.point(t), depth, blend));
             volumes.add(light * weight, weight, t);
         }
 

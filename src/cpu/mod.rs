@@ -3,6 +3,7 @@
 pub(crate) mod light_cells;
 pub(crate) mod light_volume;
 pub(crate) mod march;
+pub(crate) mod obscurant_march;
 pub(crate) mod shade;
 pub(crate) mod walk;
 

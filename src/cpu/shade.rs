@@ -150,16 +150,42 @@ impl Shader<'_> {
         point + to_light * ((altitude - point.y).max(0.0) / to_light.y.max(1e-5)).min(self.sky.lighting.shadow_reach)
     }
 
+    /// The thinned optical depth of the fog toward the key light, from an altitude up to the lowest cloud.
+    fn fog_to_cloud(&self, altitude: f32) -> f32 {
+        let grid = &self.volume.grid;
+        (grid.fog_above(altitude) - grid.fog_above(grid.bottom)).max(0.0)
+            / self.sky.lighting.key_direction().y.max(1e-3)
+    }
+
+    /// The radiance that the obscurants scatter toward the camera from a point `depth` deep along its ray.
+    pub fn obscurant_light(&self, point: Vec3, depth: f32, blend: f32) -> Vec3 {
+        let (medium, diffuse) =
+            (&self.sky.medium, self.volume.light_at(point.xz(), self.volume.grid.level_at(point.y), blend));
+        let sun = self.sky.lighting.key_light(&self.sky.air, point) * (-diffuse.to_sun).exp();
+        let (mut light, mut total) = (Vec3::ZERO, 0.0);
+        for cloud in medium.obscurants() {
+            // Between two steps the point may lie just outside them all, so each keeps a trace of weight.
+            let density = medium.cloud_shape(cloud, point, Sight::SHARP).density() * f32::from(point.y < cloud.top());
+            let weight = density * cloud.thinning + 1e-9;
+            let leaning = 1.0 - cloud.thin_anisotropy * diffuse.lean.dot(self.direction);
+            let scattered =
+                sun * direct_phase(cloud, self.angle, diffuse.to_sun + depth) + diffuse.mean * leaning.max(0.0);
+            light += weight * (cloud.thin_albedo - cloud.tint / cloud.thinning) * scattered;
+            total += weight;
+        }
+        light / total
+    }
+
     pub fn ground_light(&self, point: Vec3, blend: f32) -> Vec3 {
         let (lighting, grid, deck) = (&self.sky.lighting, &self.volume.grid, &self.sky.medium.data.decks[0]);
         let entry = self.lifted(point, grid.bottom);
-        let to_sun = if deck.members != 0 && deck.base == grid.bottom && entry.y + 1.0 > grid.bottom {
+        let to_sun = if self.sky.medium.data.deck_count > 0 && deck.base == grid.bottom && entry.y + 1.0 > grid.bottom {
             self.depth_to_light(entry, deck.members | deck.members.trailing_zeros() << 16, 2000.0, 10, FAR, blend).x
         } else {
             self.stream(entry, grid.level_at(entry.y) + 0.5, -1.0, blend).w * 2.0
         };
         let direct = lighting.key_light(&self.sky.air, point)
-            * (-to_sun).exp()
+            * (-to_sun - self.fog_to_cloud(0.0)).exp()
             * lighting.key_direction().dot(local_up(point)).max(0.0);
         lighting.ground_albedo * (direct / PI + self.stream(point, 0.0, -1.0, blend).xyz())
     }
@@ -169,7 +195,7 @@ impl Shader<'_> {
         // Below the clouds the cells are tall, so shafts take their shade from the base.
         let entry = self.lifted(point, grid.bottom);
         let level = grid.level_at(point.y).max(grid.level_at(grid.bottom) + 0.5);
-        let sun = (-self.volume.light_at(entry.xz(), level, blend).to_sun).exp();
+        let sun = (-self.volume.light_at(entry.xz(), level, blend).to_sun - self.fog_to_cloud(point.y)).exp();
         if point.y < grid.top && entry.y + 1.0 > grid.bottom { sun } else { 1.0 }
     }
 

@@ -90,6 +90,7 @@ impl Gpu {
         Ok(Probe {
             layers,
             passages,
+            air_transmittance: sky.air_transmittance(&ray, length),
             transmittance: ask(&sky, along(&ray, length))?.transmittance,
             sun_transmittance: to_sun.map_or(0.0, |answer| answer.transmittance),
         })

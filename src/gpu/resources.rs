@@ -141,6 +141,7 @@ impl Image {
         let row = table.size.x * size_of::<T>() as u32 / 2;
         let layout =
             wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row), rows_per_image: Some(table.size.y) };
-        queue.write_texture(texture.as_image_copy(), bytemuck::cast_slice(&table.halves()), layout, texture.size());
+        let size = wgpu::Extent3d { depth_or_array_layers: table.size.z, ..texture.size() };
+        queue.write_texture(texture.as_image_copy(), bytemuck::cast_slice(&table.halves()), layout, size);
     }
 }

@@ -6,16 +6,20 @@ use super::host_view::{HAZE_DOUBLINGS, HAZE_GRID, HAZE_NEAR};
 use super::light::LightJob;
 use super::marching::Rays;
 use super::probe::{Answer, Question};
-use crate::cpu::{light_cells::OPAQUE, light_volume::SHADOW_SCALE, march::HAZE_DISTANCE, shade::*, walk::*};
+use crate::cpu::{
+    light_cells::OPAQUE, light_volume::SHADOW_SCALE, march::HAZE_DISTANCE, obscurant_march::*, shade::*, walk::*,
+};
 use crate::geometry::{ON_EDGE, PARALLEL};
 use crate::layout::{Layout, Literal};
 use crate::lens::*;
 use crate::light_grid::*;
 use crate::maths::{HALF_LIMIT, LUMA};
-use crate::medium::{Deck, MAX_CLOUDS, MediumData, billows::BILLOW_MEAN, cloud::*, patterns::*, sheet::OCTAVE_GAIN};
+use crate::medium::{
+    Deck, MediumData, billows::BILLOW_MEAN, cloud::*, mask::*, obscurant::*, patterns::*, sheet::OCTAVE_GAIN,
+};
 use crate::optics::{air::*, discs::*, haze::*, lights::*, phase::*, tone::DAYLIGHT_BALANCE};
 use crate::probe::{MEETING_DEPTHS, PROBE_GROWTH};
-use crate::scene::MAX_VERTICES;
+use crate::scene::{MAX_LAYERS, MAX_VERTICES};
 use crate::settings::Pass;
 use crate::track::{EARTH_RADIUS, FAR};
 use std::f32::consts::PI;
@@ -31,9 +35,10 @@ macro_rules! constants {
 
 static DECLARATIONS: LazyLock<String> = LazyLock::new(|| {
     let constants = constants!(
-        PI LUMA HALF_LIMIT FAR EARTH_RADIUS PARALLEL ON_EDGE MAX_VERTICES MAX_CLOUDS PASS_COLOR PASS_CLOUDS PASS_SHADOW
+        PI LUMA HALF_LIMIT FAR EARTH_RADIUS PARALLEL ON_EDGE MAX_VERTICES MAX_LAYERS PASS_COLOR PASS_CLOUDS PASS_SHADOW
         LENS_PLANAR LENS_EQUIRECT LENS_FISHEYE LENS_CUBEMAP
-        FORM_GENUS FORM_GRID FORM_PERLIN NO_MASK DETAIL_RATIO BILLOW_MEAN ANVIL ANVIL_DRIFT PERLIN_PERIOD OCTAVE_GAIN
+        FORM_GENUS FORM_GRID FORM_PERLIN FORM_FIBRES FORM_PRECIPITATION FORM_OBSCURATION FOG_TAPER STREAK_CONTRAST GREY_TOPS GREY_FEET
+        CORONA_WEIGHTS CORONA_POWERS OBSCURANT_STRIDE FEWEST_OBSCURANT_STEPS NO_MASK DETAIL_RATIO BILLOW_MEAN ANVIL ANVIL_DRIFT PERLIN_PERIOD OCTAVE_GAIN
         CLIMATE_RATIO CLIMATE_WARP PHASE_AEROSOL PHASE_RAYLEIGH PHASE_ANALYTIC PHASE_SIZE
         AIR_TOP RAYLEIGH RAYLEIGH_HEIGHT AEROSOL AEROSOL_HEIGHT AEROSOL_ALBEDO AEROSOL_PEAK OZONE DISC_RADIUS DEPTH_SIZE GLOW_SIZE
         HAZE_STEPS GRAZING_GLOW HAZE_DISTANCE STAR_CELLS COLUMNS LEVELS CASCADES CASCADE_RATIO CASCADE_REACH SHEET_THICKNESS
@@ -68,7 +73,7 @@ macro_rules! files {
 /// Functions that read no bindings.
 const PURE: &str = files!(maths geometry track lens tone discs);
 /// The sky's bindings, and the functions that read only those.
-const SKY: &str = files!(sky shape sheet phase air light_grid);
+const SKY: &str = files!(sky shape obscurant sheet phase air light_grid);
 
 /// A shader that uses only the functions that read no bindings.
 pub fn pure(source: &str) -> String {
@@ -108,7 +113,7 @@ shaders! {
     light_sources = with_sky(light_streams light_lookup light_sources);
     light_relax = with_sky(light_streams light_relax);
     light_store = with_sky(light_streams light_store);
-    march = with_sky(walk light_lookup shade haze march);
+    march = with_sky(walk obscurant_march light_lookup shade haze march);
     gather = pure(gather);
     survey = pure(survey);
     resolve = pure(screen resolve);
@@ -116,5 +121,5 @@ shaders! {
     resolve_depth = pure(screen resolve resolve_depth);
     composite = pure(screen present composite);
     host_haze = with_sky(light_lookup haze host_haze);
-    probe = with_sky(walk probe);
+    probe = with_sky(walk obscurant_march probe);
 }

@@ -5,11 +5,9 @@ use super::resources::{Image, sampler, uniform};
 use crate::Sky;
 use crate::light_grid::LightGrid;
 use crate::medium::MediumData;
-use crate::medium::mask::MASK_SIZE;
 use crate::medium::patterns::PATTERNS;
 use crate::optics::lights::Lighting;
 use crate::optics::phase;
-use crate::scene::MAX_LAYERS;
 use glam::UVec3;
 use std::sync::Arc;
 use wgpu::TextureViewDimension::{D2, D2Array, D3};
@@ -25,12 +23,22 @@ pub struct SkyTables {
     air_depth: Image,
     air_glow: Image,
     masks: Image,
+    grids: Image,
     pub bound: Bound,
+}
+
+/// Room for a sky's masks. wgpu's GL backend takes one slice for a plain texture and six for a cube, so it has neither.
+fn mask_size(sky: &Sky) -> UVec3 {
+    let size = sky.medium.masks.texture.size.max(UVec3::new(1, 1, 2));
+    size + UVec3::Z * u32::from(size.z == 6)
+}
+
+fn mask_image(device: &Device, sky: &Sky) -> Image {
+    Image::new(device, mask_size(sky), D2Array, wgpu::TextureFormat::Rg16Float, wgpu::TextureUsages::COPY_DST)
 }
 
 impl SkyTables {
     pub fn new(device: &Device, queue: &Queue, sky: &Sky) -> Self {
-        let mask_size = UVec3::new(MASK_SIZE, MASK_SIZE, MAX_LAYERS as u32);
         let mut tables = Self {
             medium: uniform::<MediumData>(device),
             lighting: uniform::<Lighting>(device),
@@ -46,14 +54,15 @@ impl SkyTables {
             ],
             air_depth: Image::uploaded(device, queue, &sky.air.depth, D2),
             air_glow: Image::uploaded(device, queue, &sky.air.glow, D2),
-            masks: Image::new(device, mask_size, D2Array, wgpu::TextureFormat::R16Float, wgpu::TextureUsages::COPY_DST),
+            masks: mask_image(device, sky),
+            grids: Image::uploaded(device, queue, &sky.medium.grids.atlas, D3),
             bound: bind(device, &[]),
         };
         tables.update(device, queue, sky, None);
         tables
     }
 
-    /// Uploads what differs from `previous`. Only a new grid file makes a new texture.
+    /// Uploads what differs from `previous`. Only a new grid, or masks of another size, make a new texture.
     pub fn update(&mut self, device: &Device, queue: &Queue, sky: &Sky, previous: Option<&Sky>) {
         queue.write_buffer(&self.medium, 0, bytemuck::bytes_of(&sky.medium.data));
         queue.write_buffer(&self.lighting, 0, bytemuck::bytes_of(&sky.lighting));
@@ -61,15 +70,22 @@ impl SkyTables {
             self.air_depth.upload(queue, &sky.air.depth);
             self.air_glow.upload(queue, &sky.air.glow);
         }
+        let resized = previous.is_some_and(|previous| mask_size(previous) != mask_size(sky));
+        if resized {
+            self.masks = mask_image(device, sky);
+        }
         let masks = &sky.medium.masks;
         if !masks.texture.texels.is_empty()
             && previous.is_none_or(|previous| !Arc::ptr_eq(&previous.medium.masks, masks))
         {
             self.masks.upload(queue, &masks.texture);
         }
-        if previous.is_none_or(|previous| !Arc::ptr_eq(&previous.medium.grids, &sky.medium.grids)) {
-            let grids = Image::uploaded(device, queue, &sky.medium.grids.atlas, D3);
-            let images = self.patterns.iter().chain([&self.air_depth, &self.air_glow, &self.masks, &grids]);
+        let new_grids = previous.is_some_and(|previous| !Arc::ptr_eq(&previous.medium.grids, &sky.medium.grids));
+        if new_grids {
+            self.grids = Image::uploaded(device, queue, &sky.medium.grids.atlas, D3);
+        }
+        if previous.is_none() || resized || new_grids {
+            let images = self.patterns.iter().chain([&self.air_depth, &self.air_glow, &self.masks, &self.grids]);
             let slots = [&self.medium, &self.lighting, &self.grid].map(Slot::Uniform).into_iter();
             let slots = slots.chain([&self.tiled, &self.clamped].map(Slot::Sampler)).chain(images.map(Slot::Read));
             self.bound = bind(device, &slots.collect::<Vec<_>>());

@@ -13,6 +13,8 @@ pub const FORM_UNIFORM: u32 = 1;
 pub const FORM_GRID: u32 = 2;
 pub const FORM_PERLIN: u32 = 3;
 pub const FORM_FIBRES: u32 = 4;
+pub const FORM_PRECIPITATION: u32 = 5;
+pub const FORM_OBSCURATION: u32 = 6;
 pub const NO_MASK: u32 = u32::MAX;
 /// The fine billows' frequency over the large ones', and their depth over the large ones'.
 pub const DETAIL_RATIO: f32 = 6.83;
@@ -38,6 +40,8 @@ shared_struct! {
         fibres: Vec4,
         /// The mask's centre, then its half size.
         mask_bounds: Vec4,
+        /// How far the threshold rises as the map's grey falls through each of the `GREY_STEPS`.
+        threshold_rises: [Vec4; 2],
         weather_offset: Vec2,
         climate_offset: Vec2,
         billow_frequency: Vec3,
@@ -81,8 +85,8 @@ shared_struct! {
         anisotropy: f32,
         /// A row of the phase table, or `PHASE_ANALYTIC`.
         phase: u32,
-        /// The scene's layer that this is, or is part of.
-        layer: u32,
+        /// The share of the sky that it covers where its mask lets it.
+        coverage: f32,
         /// About how deep a cloudy column is, optically.
         typical_depth: f32,
         downwind: Vec2,
@@ -91,6 +95,14 @@ shared_struct! {
         ragged: f32,
         /// A leap on the GPU covers `x` metres for each metre from a side, and `y` more.
         leap: Vec2,
+        /// The share of scattered light that is taken to go straight on.
+        peak: f32,
+        /// The metres inside its mask over which a sheet fades in.
+        mask_fade: f32,
+        unused: Vec2,
+        /// How much more than green each colour is absorbed, as a share of the extinction. Only dust and smoke differ.
+        tint: Vec3,
+        unused_too: f32,
     }
 }
 
@@ -145,6 +157,7 @@ impl Cloud {
             },
             octaves: layer.octaves,
             mask: NO_MASK,
+            coverage: if layer.kind.is_procedural() { layer.coverage as f32 } else { 1.0 },
             ..Self::default()
         };
         if layer.kind == Kind::Uniform {
@@ -157,14 +170,17 @@ impl Cloud {
         cloud
     }
 
-    /// The cloud cut at a threshold. Its anvil shrinks with its towers, so that none floats alone.
     pub fn cut_at(self, threshold: f32) -> Self {
-        let tower = (1.0 - threshold / (0.4 * self.scale)).clamp(0.0, 1.0);
-        Self { threshold, taper: self.taper * Vec4::ONE.with_w(tower), ..self }
+        Self { threshold, ..self }
     }
 
     pub fn is_sheet(&self) -> bool {
-        self.form >= FORM_PERLIN
+        matches!(self.form, FORM_PERLIN | FORM_FIBRES)
+    }
+
+    /// Whether it is precipitation, fog, smoke or dust.
+    pub fn is_obscurant(&self) -> bool {
+        self.form >= FORM_PRECIPITATION
     }
 
     pub fn top(&self) -> f32 {
@@ -183,15 +199,19 @@ impl Cloud {
             Some(g) => (phase::PHASE_ANALYTIC, g as f32),
             None => (row, phase::TABLE.mean_cosine[row as usize]),
         };
-        let peak = self.anisotropy.max(0.0).powi(2);
         self.albedo = layer.albedo as f32;
+        self.remove_peak(self.anisotropy.max(0.0).powi(2));
+    }
+
+    pub fn remove_peak(&mut self, peak: f32) {
+        self.peak = peak;
         self.thinning = 1.0 - self.albedo * peak;
         self.thin_albedo = self.albedo * (1.0 - peak) / self.thinning;
         self.thin_anisotropy = (self.anisotropy - peak) / (1.0 - peak);
     }
 
     /// Works out each pattern's offset in f64 and wraps it, so that detail holds at any distance and time.
-    fn place(&mut self, genus: &Genus, placement: &Placement) {
+    pub fn place(&mut self, genus: &Genus, placement: &Placement) {
         let (scale, time) = (f64::from(self.scale), placement.time);
         if self.form == FORM_PERLIN {
             let period = f64::from(PERLIN_PERIOD);

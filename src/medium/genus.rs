@@ -33,8 +33,8 @@ pub struct Genus {
     pub base_water: f32,
     /// For a thin genus: how much fibres and grains shape it, and their frequency over the weather's.
     pub fibres: Vec4,
-    /// Rain falls where the cloud is this deep, with this extinction per metre.
-    pub rain: Option<Vec2>,
+    /// Precipitation falls from where the cloud is at least this deep: nearly everywhere under a deck.
+    pub precipitating_depth: f32,
     pub ice: bool,
 }
 
@@ -53,7 +53,7 @@ const CUMULUS: Genus = Genus {
     extinction: 0.1,
     base_water: 0.4,
     fibres: Vec4::ZERO,
-    rain: None,
+    precipitating_depth: 0.3,
     ice: false,
 };
 
@@ -69,6 +69,7 @@ const STRATOCUMULUS: Genus = Genus {
     wisps: vec2(0.9, 0.3),
     edge: vec2(0.085, 0.06),
     extinction: 0.075,
+    precipitating_depth: 0.12,
     base_water: 0.5,
     ..CUMULUS
 };
@@ -87,6 +88,7 @@ const STRATUS: Genus = Genus {
     edge: vec2(0.04, 0.04),
     extinction: 0.055,
     base_water: 0.7,
+    precipitating_depth: 0.0,
     ..CUMULUS
 };
 
@@ -99,7 +101,7 @@ const NIMBOSTRATUS: Genus = Genus {
     upright: 1.5,
     edge: vec2(0.03, 0.06),
     extinction: 0.055,
-    rain: Some(vec2(0.55, 0.0005)),
+    precipitating_depth: 0.08,
     ..STRATUS
 };
 
@@ -115,7 +117,7 @@ const CUMULONIMBUS: Genus = Genus {
     wisps: vec2(0.35, 0.0),
     edge: vec2(0.012, 0.005),
     extinction: 0.05,
-    rain: Some(vec2(0.3, 0.0016)),
+    precipitating_depth: 0.22,
     ..CUMULUS
 };
 
@@ -189,22 +191,6 @@ impl Genus {
             Kind::Cirrocumulus => CIRROCUMULUS,
             Kind::Cirrostratus => CIRROSTRATUS,
             Kind::Sheet => SHEET,
-        }
-    }
-
-    /// The shafts under this genus: its own pattern, drawn out downward.
-    pub fn rain(self, extinction: f32) -> Self {
-        Self {
-            taper: Vec4::ZERO,
-            relief: Vec2::ZERO,
-            ragged: 0.0,
-            billows: vec2(0.8, 0.3),
-            upright: 0.07,
-            edge: Vec2::splat(0.15),
-            extinction,
-            base_water: 1.0,
-            rain: None,
-            ..self
         }
     }
 }

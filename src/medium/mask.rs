@@ -1,45 +1,102 @@
-//! Bakes each layer's region and painted map into one field: how far inside both a place is.
+//! Bakes each layer's region and painted map into two fields: how far inside both a place is, and the map's grey.
 
+use super::cloud::{Cloud, NO_MASK};
 use crate::geometry::Polygon;
-use crate::scene::{Layer, MAX_LAYERS};
+use crate::scene::Layer;
 use crate::texture::Texture;
+use crate::track::FAR;
 use crate::{Error, Result};
-use glam::{DVec2, DVec3, UVec3, Vec2};
+use glam::{DVec2, DVec3, UVec2, UVec3, Vec2, Vec4, Vec4Swizzles};
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-pub const MASK_SIZE: u32 = 512;
+/// The texels along a side: at which a region is baked, which is also the least, and the most.
+const REGION_SIDE: u32 = 512;
+const MAX_MASK_SIDE: u32 = 2048;
+/// A map past [`MAX_MASK_SIDE`] is reduced, and one past this is refused.
 const MAX_MAP_SIDE: u32 = 8192;
+/// The greys between which a layer's threshold is taken as straight. They crowd where its curve is steep.
+pub const GREY_STEPS: [f32; 9] = [0.0, 0.02, 0.1, 0.25, 0.5, 0.75, 0.9, 0.97, 1.0];
+/// The upper and the lower end of each step, four at a time.
+pub const GREY_TOPS: [Vec4; 2] = [grey_steps(1), grey_steps(5)];
+pub const GREY_FEET: [Vec4; 2] = [grey_steps(0), grey_steps(4)];
+/// A volume's grey changes from black to white over at least this much of its `scale`, so that a sharp edge in a
+/// map ends in billows and not in a wall. Set by eye.
+const SOFTEST_EDGE: f64 = 0.5;
 
-#[derive(Clone, PartialEq)]
-struct Source {
-    region: Vec<DVec2>,
-    /// The file, its width in metres, and the depth in metres that white stands for.
-    map: Option<(PathBuf, f64, f64)>,
+const fn grey_steps(first: usize) -> Vec4 {
+    Vec4::new(GREY_STEPS[first], GREY_STEPS[first + 1], GREY_STEPS[first + 2], GREY_STEPS[first + 3])
 }
 
+/// What a layer's region and map do at one place. Twin of `Masking` in `shaders/shape.wgsl`.
+#[derive(Clone, Copy)]
+pub struct Masking {
+    /// Metres inside the region, and from any black in the map.
+    pub room: f32,
+    pub grey: f32,
+    /// How far the threshold rises, in metres, so that the coverage is the layer's times the grey.
+    pub threshold_rise: f32,
+}
+
+impl Masking {
+    pub const NONE: Self = Self { room: FAR, grey: 1.0, threshold_rise: 0.0 };
+}
+
+/// A map that has been read.
+struct Map {
+    file: PathBuf,
+    greys: Texture<f32>,
+}
+
+/// All that a layer's mask is baked from.
+#[derive(Clone)]
+struct Source {
+    region: Vec<DVec2>,
+    map: Option<Arc<Map>>,
+    map_width: f64,
+    /// The metres over which the grey may go from black to white, at the least.
+    softness: f64,
+}
+
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        let map = |source: &Self| source.map.as_ref().map(|map| (Arc::as_ptr(map), source.map_width, source.softness));
+        self.region == other.region && map(self) == map(other)
+    }
+}
+
+/// The rectangle that a mask covers, in the world.
 #[derive(Clone, Copy)]
 pub struct Bounds {
     pub centre: DVec2,
     pub half: DVec2,
 }
 
-#[derive(Clone)]
-pub struct Masks {
-    /// A slice for each layer, in units of its larger half size. It is empty until some layer has a mask.
-    pub texture: Texture<f32>,
-    baked: [Option<(Source, Bounds)>; MAX_LAYERS],
-}
-
-impl Default for Masks {
-    fn default() -> Self {
-        Self { texture: Texture::zeroed(UVec3::ZERO), baked: Default::default() }
+impl Source {
+    fn map_size(&self, map: &Map) -> DVec2 {
+        DVec2::new(1.0, f64::from(map.greys.size.y) / f64::from(map.greys.size.x)) * self.map_width
     }
-}
 
-fn source(layer: &Layer) -> Option<Source> {
-    let map = layer.map.clone().map(|file| (file, layer.map_width, 2.5 * layer.scale));
-    (map.is_some() || !layer.region.is_empty()).then(|| Source { region: layer.region.clone(), map })
+    fn bounds(&self) -> Bounds {
+        match &self.map {
+            Some(map) if self.region.is_empty() => Bounds { centre: DVec2::ZERO, half: 0.5 * self.map_size(map) },
+            _ => {
+                let corners = self.region.iter();
+                let (low, high) =
+                    corners.fold((DVec2::MAX, DVec2::MIN), |(low, high), &at| (low.min(at), high.max(at)));
+                // The margin keeps the outline clear of the outermost texels.
+                Bounds { centre: 0.5 * (low + high), half: (0.51 * (high - low)).max(DVec2::splat(0.01)) }
+            }
+        }
+    }
+
+    /// The texels that keep all of the map's detail.
+    fn resolution(&self) -> UVec2 {
+        let texels = |map: &Arc<Map>| 2.0 * self.bounds().half / self.map_width * f64::from(map.greys.size.x);
+        let wanted = self.map.as_ref().map_or(UVec2::ZERO, |map| texels(map).round().as_uvec2());
+        wanted.clamp(UVec2::splat(REGION_SIDE), UVec2::splat(MAX_MASK_SIDE))
+    }
 }
 
 fn read_map(path: &Path) -> Result<Texture<f32>> {
@@ -47,15 +104,19 @@ fn read_map(path: &Path) -> Result<Texture<f32>> {
     let mut limits = image::Limits::default();
     (limits.max_image_width, limits.max_image_height) = (Some(MAX_MAP_SIDE), Some(MAX_MAP_SIDE));
     reader.limits(limits);
-    let image = reader.decode().map_err(|problem| Error::unreadable(path, problem))?.into_luma_alpha8();
-    let texels = image.pixels().map(|pixel| f32::from(pixel[0]) * f32::from(pixel[1]) / 65_025.0).collect();
+    let mut image = reader.decode().map_err(|problem| Error::unreadable(path, problem))?;
+    if image.width().max(image.height()) > MAX_MASK_SIDE {
+        image = image.thumbnail(MAX_MASK_SIDE, MAX_MASK_SIDE);
+    }
+    let image = image.to_luma_alpha32f();
+    let texels = image.pixels().map(|pixel| (pixel[0] * pixel[1]).clamp(0.0, 1.0)).collect();
     Ok(Texture { size: UVec3::new(image.width(), image.height(), 1), texels })
 }
 
 /// Signed distances along one row. The angle test runs only where the outline is near enough to have been crossed.
-fn region_row(polygon: &Polygon, places: impl Iterator<Item = DVec2>, step: f64) -> Vec<f64> {
+fn region_row(polygon: &Polygon, places: impl Iterator<Item = DVec2>, step: f64) -> impl Iterator<Item = f64> {
     let mut inside = None;
-    let signed = places.map(|place| {
+    places.map(move |place| {
         let point = DVec3::new(place.x, 0.0, place.y);
         let squares = polygon.edges().map(|edge| {
             let along = edge.to - edge.from;
@@ -66,79 +127,137 @@ fn region_row(polygon: &Polygon, places: impl Iterator<Item = DVec2>, step: f64)
         let now = inside.filter(|_| distance > step).unwrap_or_else(|| polygon.contains(point));
         inside = Some(now);
         if now { distance } else { -distance }
-    });
-    signed.collect()
+    })
 }
 
-/// Lowers the field until it rises no faster than distance does, which skipping relies on.
-fn limit_slope(field: &mut [f32], step: Vec2) {
-    let size = MASK_SIZE as usize;
-    let step = step * std::f32::consts::FRAC_1_SQRT_2;
+/// A region's signed distance over its bounds, in units of their larger half size.
+fn bake_region(corners: &[DVec2], bounds: Bounds) -> Option<Texture<f32>> {
+    let polygon = Polygon::new(corners.iter().map(|corner| DVec3::new(corner.x, 0.0, corner.y)).collect())?;
+    let mut field = Texture::zeroed(UVec3::new(REGION_SIDE, REGION_SIDE, 1));
+    let step = 2.0 * bounds.half / f64::from(REGION_SIDE);
+    field.texels.par_chunks_mut(REGION_SIDE as usize).enumerate().for_each(|(y, row)| {
+        let places =
+            (0..REGION_SIDE).map(|x| bounds.centre - bounds.half + (DVec2::new(x.into(), y as f64) + 0.5) * step);
+        let distances = region_row(&polygon, places, step.x);
+        row.iter_mut().zip(distances).for_each(|(texel, metres)| *texel = (metres / bounds.half.max_element()) as f32);
+    });
+    Some(field)
+}
+
+/// The highest field under this one that changes by at most `step` from a texel to the next. Past the edge it is
+/// `beyond`.
+fn lower_envelope(mut field: Vec<f32>, width: usize, step: Vec2, beyond: f32) -> Vec<f32> {
     for _ in 0..2 {
         for at in 0..field.len() {
-            let west = if at % size > 0 { field[at - 1] } else { 0.0 };
-            let north = if at >= size { field[at - size] } else { 0.0 };
+            let west = if at % width > 0 { field[at - 1] } else { beyond };
+            let north = if at >= width { field[at - width] } else { beyond };
             field[at] = field[at].min(west + step.x).min(north + step.y);
         }
         field.reverse();
     }
+    field
 }
 
-fn bake(source: &Source, slice: &mut [f32]) -> Result<Bounds> {
-    let polygon = Polygon::new(source.region.iter().map(|point| DVec3::new(point.x, 0.0, point.y)).collect());
-    let map = source.map.as_ref().map(|(file, width, white)| {
-        let image = read_map(file)?;
-        let size = DVec2::new(1.0, f64::from(image.size.y) / f64::from(image.size.x)) * *width;
-        Ok((image, size, *white))
-    });
-    let map = map.transpose()?;
-    let (low, high) = match (&map, &polygon) {
-        (Some((_, size, _)), None) => (-0.5 * size, 0.5 * size),
-        _ => {
-            source.region.iter().fold((DVec2::MAX, DVec2::MIN), |(low, high), &point| (low.min(point), high.max(point)))
-        }
-    };
-    let bounds = Bounds { centre: 0.5 * (low + high), half: (0.51 * (high - low)).max(DVec2::splat(0.01)) };
-    let (step, unit) = (2.0 * bounds.half / f64::from(MASK_SIZE), bounds.half.max_element());
-    slice.par_chunks_mut(MASK_SIZE as usize).enumerate().for_each(|(y, row)| {
-        let places =
-            (0..MASK_SIZE).map(|x| bounds.centre - bounds.half + (DVec2::new(x.into(), y as f64) + 0.5) * step);
-        let region = polygon.as_ref().map(|polygon| region_row(polygon, places.clone(), step.x));
-        for (x, place) in places.enumerate() {
-            let painted = map.as_ref().map_or(f64::MAX, |(image, size, white)| {
-                let within = (place / size).abs().max_element() <= 0.5;
-                if within { f64::from(image.clamped((place / size + 0.5).as_vec2(), 0)).powi(2) * white } else { 0.0 }
-            });
-            row[x] = (region.as_ref().map_or(painted, |region| region[x].min(painted)) / unit).min(2.0) as f32;
-        }
-    });
-    if map.is_some() {
-        limit_slope(slice, (step / unit).as_vec2());
+fn bake(source: &Source, size: UVec2) -> Vec<Vec2> {
+    let (bounds, width) = (source.bounds(), size.x as usize);
+    let uv = |at: UVec3| (at.truncate().as_vec2() + 0.5) / size.as_vec2();
+    let region = bake_region(&source.region, bounds);
+    // In units of the larger half size, so that nothing is further than 2 from an edge.
+    let mut room =
+        Texture::from_fn(size.extend(1), |at| region.as_ref().map_or(2.0, |field| field.clamped(uv(at), 0))).texels;
+    let Some(map) = &source.map else { return room.into_iter().map(|room| Vec2::new(room, 1.0)).collect() };
+
+    let mut grey = Texture::from_fn(size.extend(1), |at| {
+        let place = (bounds.centre + (2.0 * uv(at).as_dvec2() - 1.0) * bounds.half) / source.map_size(map);
+        if place.abs().max_element() <= 0.5 { map.greys.clamped((place + 0.5).as_vec2(), 0) } else { 0.0 }
+    })
+    .texels;
+    room.iter_mut().zip(&grey).filter(|(_, grey)| **grey <= 0.0).for_each(|(room, _)| *room = room.min(0.0));
+    // Diagonally, too, the room must rise no faster than distance does, which skipping relies on.
+    let texel = 2.0 * bounds.half / size.as_dvec2() * std::f64::consts::FRAC_1_SQRT_2;
+    let room = lower_envelope(room, width, (texel / bounds.half.max_element()).as_vec2(), 0.0);
+    if source.softness > 0.0 {
+        // The mean of the envelopes from below and above softens an edge without moving it.
+        let step = (texel / source.softness).as_vec2();
+        let negated = grey.iter().map(|grey| -grey).collect();
+        let (below, above) =
+            rayon::join(|| lower_envelope(grey, width, step, FAR), || lower_envelope(negated, width, step, FAR));
+        grey = below.into_iter().zip(above).map(|(below, above)| 0.5 * (below - above)).collect();
     }
-    Ok(bounds)
+    room.into_iter().zip(grey).map(Vec2::from).collect()
+}
+
+/// The masks of a scene's layers.
+#[derive(Clone)]
+pub struct Masks {
+    /// A slice for each layer that has one, as fine as the finest needs: the room in units of the larger half size,
+    /// and the grey.
+    pub texture: Texture<Vec2>,
+    /// For each slice, its layer's index and what it was baked from.
+    baked: Vec<(usize, Source)>,
+}
+
+impl Default for Masks {
+    fn default() -> Self {
+        Self { texture: Texture::zeroed(UVec3::ZERO), baked: Vec::new() }
+    }
 }
 
 impl Masks {
-    pub fn bounds(&self, layer: usize) -> Option<Bounds> {
-        self.baked[layer].as_ref().map(|(_, bounds)| *bounds)
+    /// A layer's slice, and what that covers.
+    pub fn find(&self, layer: usize) -> Option<(u32, Bounds)> {
+        (0..)
+            .zip(&self.baked)
+            .find(|(_, (index, _))| *index == layer)
+            .map(|(slice, (_, source))| (slice, source.bounds()))
+    }
+
+    fn source(&self, layer: &Layer) -> Result<Source> {
+        let load = |file: &PathBuf| {
+            let loaded = self.baked.iter().filter_map(|(_, source)| source.map.clone()).find(|map| map.file == *file);
+            loaded.map_or_else(|| read_map(file).map(|greys| Arc::new(Map { file: file.clone(), greys })), Ok)
+        };
+        let softness = if layer.kind.can_precipitate() { SOFTEST_EDGE * layer.scale } else { 0.0 };
+        Ok(Source {
+            region: layer.region.clone(),
+            map: layer.map.as_ref().map(load).transpose()?,
+            map_width: layer.map_width,
+            softness,
+        })
     }
 
     /// The masks of these layers, or `None` if they are the ones already baked.
     pub fn updated(&self, layers: &[Layer]) -> Result<Option<Self>> {
-        let mut updated = None;
-        for index in 0..MAX_LAYERS {
-            let wanted = layers.get(index).and_then(source);
-            if wanted.as_ref() == self.baked[index].as_ref().map(|(source, _)| source) {
-                continue;
-            }
-            let masks = updated.get_or_insert_with(|| self.clone());
-            if masks.texture.texels.is_empty() {
-                masks.texture = Texture::zeroed(UVec3::new(MASK_SIZE, MASK_SIZE, MAX_LAYERS as u32));
-            }
-            let slice = &mut masks.texture.texels[index * MASK_SIZE.pow(2) as usize..][..MASK_SIZE.pow(2) as usize];
-            masks.baked[index] =
-                wanted.map(|source| bake(&source, slice).map(|bounds| (source, bounds))).transpose()?;
+        let masked = layers.iter().enumerate().filter(|(_, layer)| layer.map.is_some() || !layer.region.is_empty());
+        let baked: Vec<_> = masked.map(|(index, layer)| Ok((index, self.source(layer)?))).collect::<Result<_>>()?;
+        if baked == self.baked {
+            return Ok(None);
         }
-        Ok(updated)
+        let size = baked.iter().map(|(_, source)| source.resolution()).fold(UVec2::ZERO, UVec2::max);
+        let slice = |(_, source): &(usize, Source)| {
+            let kept =
+                self.baked.iter().position(|(_, old)| old == source).filter(|_| self.texture.size.truncate() == size);
+            let area = size.element_product() as usize;
+            kept.map_or_else(|| bake(source, size), |slice| self.texture.texels[slice * area..][..area].to_vec())
+        };
+        let texture = Texture { size: size.extend(baked.len() as u32), texels: baked.iter().flat_map(slice).collect() };
+        Ok(Some(Self { texture, baked }))
+    }
+
+    /// What a cloud's region and map do at a place.
+    #[inline]
+    pub fn at(&self, cloud: &Cloud, place: Vec2) -> Masking {
+        if cloud.mask == NO_MASK {
+            return Masking::NONE;
+        }
+        let (offset, half) = (place - cloud.mask_bounds.xy(), cloud.mask_bounds.zw());
+        let beyond = (offset.abs() - half).max_element();
+        let Vec2 { x: room, y: grey } = self.texture.clamped(0.5 + 0.5 * offset / half, cloud.mask);
+        let fallen = |steps: usize| ((GREY_TOPS[steps] - grey) / (GREY_TOPS[steps] - GREY_FEET[steps])).saturate();
+        Masking {
+            room: if beyond > 0.0 { -beyond } else { room * half.max_element() },
+            grey,
+            threshold_rise: fallen(0).dot(cloud.threshold_rises[0]) + fallen(1).dot(cloud.threshold_rises[1]),
+        }
     }
 }

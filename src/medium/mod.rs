@@ -7,6 +7,7 @@ mod fibres;
 mod genus;
 pub mod grid;
 pub mod mask;
+pub mod obscurant;
 pub mod patterns;
 pub mod shape;
 pub mod sheet;
@@ -21,8 +22,8 @@ use grid::Grids;
 use mask::Masks;
 use std::sync::Arc;
 
-/// Each layer is one cloud, or two if it rains.
-pub const MAX_CLOUDS: usize = 2 * MAX_LAYERS;
+/// Each layer is one cloud, or two if it precipitates, and there may be fog.
+pub const MAX_CLOUDS: usize = 2 * MAX_LAYERS + 1;
 
 shared_struct! {
     /// A range of altitudes throughout which the same volume clouds are present.
@@ -38,9 +39,9 @@ shared_struct! {
 
 shared_struct! {
     MediumData {
-        /// Volumes first, then sheets from the lowest up.
+        /// Volumes first, then sheets from the lowest up, then obscurants.
         clouds: [Cloud; MAX_CLOUDS],
-        /// From the lowest up.
+        /// The volumes' from the lowest up, and then the obscurants'.
         decks: [Deck; 3 * MAX_LAYERS],
         permutation: [UVec4; 16],
         deck_count: u32,
@@ -48,6 +49,9 @@ shared_struct! {
         sheet_count: u32,
         /// A bit for each cloud that is a genus with no mask, which the shaders march by a shorter path.
         plain: u32,
+        obscurant_count: u32,
+        obscurant_deck_count: u32,
+        unused: glam::UVec2,
     }
 }
 
@@ -55,6 +59,7 @@ shared_struct! {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Intricacy {
     SeparateGenera,
+    /// Overlaps, precipitation or fog too.
     OverlappingGenera,
     /// Masks, grids, slabs or Perlin sheets too.
     Any,
@@ -88,6 +93,27 @@ pub fn cut(ranges: &[(f32, f32)]) -> Vec<(f32, f32, u32)> {
     ends.windows(2).map(|pair| (pair[0], pair[1], holders(pair[0], pair[1]))).collect()
 }
 
+/// Cuts the clouds with these indices into decks.
+fn decks_of(clouds: &[Cloud], indices: impl Iterator<Item = usize>) -> Vec<Deck> {
+    let indices: Vec<usize> = indices.collect();
+    let ranges: Vec<_> = indices.iter().map(|&index| (clouds[index].base, clouds[index].top())).collect();
+    let finest = |cloud: &Cloud| match cloud.form {
+        cloud::FORM_GRID => cloud.grid_size.min_element(),
+        _ if cloud.is_obscurant() => 2000.0,
+        _ => (50.0 * cloud.edge.min_element()).clamp(400.0, 8000.0),
+    };
+    let decks = cut(&ranges).into_iter().filter(|piece| piece.2 != 0).map(|(base, top, holders)| {
+        let members = bits(holders).map(|holder| 1 << indices[holder]).sum();
+        Deck {
+            base,
+            top,
+            members,
+            standoff: bits(members).map(|index| finest(&clouds[index])).fold(f32::MAX, f32::min),
+        }
+    });
+    decks.collect()
+}
+
 impl Medium {
     pub fn empty(seed: u32) -> Self {
         let data = MediumData { permutation: sheet::permutation(seed), ..Default::default() };
@@ -102,8 +128,11 @@ impl Medium {
             ..Self::empty(scene.seed)
         };
         let mut clouds: Vec<Cloud> = (0..scene.layers.len()).flat_map(|index| medium.clouds_of(scene, index)).collect();
+        let (world, fog) = (&scene.world, scene.ground_air().obscuration as f32);
+        clouds.extend(world.visibility.map(|metres| Cloud::obscuration(world.obscuration, fog, metres as f32)));
         clouds.retain(|cloud| cloud.extinction > 0.0 && cloud.thickness > 0.0);
-        clouds.sort_by(|a, b| a.is_sheet().cmp(&b.is_sheet()).then(a.base.total_cmp(&b.base)));
+        let group = |cloud: &Cloud| (cloud.is_obscurant(), cloud.is_sheet());
+        clouds.sort_by(|a, b| group(a).cmp(&group(b)).then(a.base.total_cmp(&b.base)));
         medium.arrange(&clouds);
         Ok(medium)
     }
@@ -128,20 +157,24 @@ impl Medium {
         if layer.kind.is_procedural() {
             let (threshold, slopes) = coverage::calibrate(layer);
             clouds[0] = clouds[0].cut_at(threshold);
-            if let Some(rain) = genus.rain.filter(|_| layer.height >= 1.0) {
-                // The shafts reach a little into the cloud, whose base is ragged.
-                let thickness = layer.height + layer.thickness * f64::from(genus.relief.x);
-                let shafts = Layer { height: 0.0, thickness, kind: Kind::Cumulus, ..layer.clone() };
-                let cloud = Cloud::new(&shafts, &genus.rain(rain.y), &placement);
-                clouds.push(Cloud { threshold: threshold + rain.x * cloud.scale, ..cloud });
+            clouds[0].set_slopes(slopes);
+            if layer.map.is_some() {
+                let at = |grey: f32| {
+                    coverage::calibrate(&Layer { coverage: layer.coverage * f64::from(grey), ..layer.clone() }).0
+                };
+                let thresholds = mask::GREY_STEPS.map(at);
+                clouds[0].threshold_rises = [0, 4]
+                    .map(|step| Vec4::from_slice(&thresholds[step..]) - Vec4::from_slice(&thresholds[step + 1..]));
             }
-            clouds.iter_mut().for_each(|cloud| cloud.set_slopes(slopes));
+            if layer.precipitates() {
+                clouds.push(Cloud::precipitation(&clouds[0], layer, &genus, &placement));
+            }
         }
         let no_depth = layer.thickness == 0.0 && !layer.kind.is_thin() && layer.kind != Kind::Grid;
         for cloud in &mut clouds {
-            cloud.layer = index as u32;
-            if let Some(bounds) = self.masks.bounds(index) {
-                cloud.mask = index as u32;
+            if let Some((slice, bounds)) = self.masks.find(index) {
+                cloud.mask = slice;
+                cloud.mask_fade = if layer.region.is_empty() { 0.0 } else { 0.15 * bounds.half.min_element() as f32 };
                 cloud.mask_bounds = Vec4::from(((bounds.centre - camera).as_vec2(), bounds.half.as_vec2()));
             }
             if let Some(grid) = self.grids.find(layer) {
@@ -161,35 +194,42 @@ impl Medium {
     pub fn arrange(&mut self, clouds: &[Cloud]) {
         let data = &mut self.data;
         data.clouds[..clouds.len()].copy_from_slice(clouds);
-        let volumes = &clouds[..clouds.partition_point(|cloud| !cloud.is_sheet())];
-        (data.volume_count, data.sheet_count) = (volumes.len() as u32, (clouds.len() - volumes.len()) as u32);
+        let obscurants = clouds.partition_point(|cloud| !cloud.is_obscurant());
+        let volumes = &clouds[..clouds[..obscurants].partition_point(|cloud| !cloud.is_sheet())];
+        (data.volume_count, data.sheet_count) = (volumes.len() as u32, (obscurants - volumes.len()) as u32);
+        data.obscurant_count = (clouds.len() - obscurants) as u32;
         let is_plain = |cloud: &Cloud| cloud.form == FORM_GENUS && cloud.mask == NO_MASK;
         data.plain = volumes.iter().zip(0..).map(|(cloud, bit)| u32::from(is_plain(cloud)) << bit).sum();
-        let ranges: Vec<_> = volumes.iter().map(|cloud| (cloud.base, cloud.top())).collect();
-        let decks = cut(&ranges).into_iter().filter(|piece| piece.2 != 0).map(|(base, top, members)| {
-            let finest = |cloud: &Cloud| match cloud.form {
-                cloud::FORM_GRID => cloud.grid_size.min_element(),
-                _ => (50.0 * cloud.edge.min_element()).clamp(400.0, 8000.0),
-            };
-            Deck {
-                base,
-                top,
-                members,
-                standoff: bits(members).map(|index| finest(&volumes[index])).fold(f32::MAX, f32::min),
-            }
-        });
-        data.deck_count = data.decks.iter_mut().zip(decks).map(|(slot, deck)| *slot = deck).count() as u32;
+        let decks = [decks_of(clouds, 0..volumes.len()), decks_of(clouds, obscurants..clouds.len())];
+        (data.deck_count, data.obscurant_deck_count) = (decks[0].len() as u32, decks[1].len() as u32);
+        data.decks.iter_mut().zip(decks.concat()).for_each(|(slot, deck)| *slot = deck);
     }
 
     pub fn clouds(&self) -> &[Cloud] {
-        &self.data.clouds[..(self.data.volume_count + self.data.sheet_count) as usize]
+        &self.data.clouds[..(self.data.volume_count + self.data.sheet_count + self.data.obscurant_count) as usize]
+    }
+
+    pub fn obscurants(&self) -> &[Cloud] {
+        &self.clouds()[(self.data.volume_count + self.data.sheet_count) as usize..]
+    }
+
+    pub fn obscurant_decks(&self) -> &[Deck] {
+        &self.data.decks[self.data.deck_count as usize..][..self.data.obscurant_deck_count as usize]
+    }
+
+    /// The decks of the volumes and the obscurants taken together.
+    pub fn all_decks(&self) -> Vec<Deck> {
+        let clouds = self.clouds();
+        decks_of(clouds, (0..clouds.len()).filter(|&index| !clouds[index].is_sheet()))
     }
 
     pub fn intricacy(&self) -> Intricacy {
-        let is_genus = |cloud: &Cloud| matches!(cloud.form, FORM_GENUS | cloud::FORM_FIBRES) && cloud.mask == NO_MASK;
+        let is_genus = |cloud: &Cloud| {
+            (matches!(cloud.form, FORM_GENUS | cloud::FORM_FIBRES) || cloud.is_obscurant()) && cloud.mask == NO_MASK
+        };
         if !self.clouds().iter().all(is_genus) {
             Intricacy::Any
-        } else if self.decks().iter().all(|deck| deck.members.is_power_of_two()) {
+        } else if self.obscurants().is_empty() && self.decks().iter().all(|deck| deck.members.is_power_of_two()) {
             Intricacy::SeparateGenera
         } else {
             Intricacy::OverlappingGenera
@@ -202,7 +242,7 @@ impl Medium {
     }
 
     pub fn sheets(&self) -> &[Cloud] {
-        &self.clouds()[self.data.volume_count as usize..]
+        &self.clouds()[self.data.volume_count as usize..][..self.data.sheet_count as usize]
     }
 
     pub fn decks(&self) -> &[Deck] {
@@ -211,8 +251,9 @@ impl Medium {
 
     /// The true extinction of the volume layers, per metre.
     pub fn extinction(&self, point: Vec3) -> f32 {
-        let deck = self.decks().iter().find(|deck| (deck.base..deck.top).contains(&point.y));
-        deck.map_or(0.0, |deck| self.deck_shape(deck.members, point, shape::Sight::SHARP, false).0.density())
+        let volumes =
+            self.clouds().iter().filter(|cloud| !cloud.is_sheet() && (cloud.base..cloud.top()).contains(&point.y));
+        volumes.fold(0.0, |sum, cloud| sum + self.cloud_shape(cloud, point, shape::Sight::SHARP).density())
     }
 }
 

@@ -2,7 +2,9 @@
 
 use super::Medium;
 use super::billows::BILLOW_MEAN;
-use super::cloud::{ANVIL, ANVIL_DRIFT, Cloud, DETAIL_RATIO, FORM_GENUS, FORM_GRID, NO_MASK};
+use super::cloud::{ANVIL, ANVIL_DRIFT, Cloud, DETAIL_RATIO, FORM_GENUS, FORM_GRID};
+use super::mask::Masking;
+use super::obscurant::obscurant_shape;
 use super::patterns::{CLIMATE_RATIO, CLIMATE_WARP, PATTERNS};
 use crate::maths::{mix, saturate, smoothstep};
 use crate::track::FAR;
@@ -69,14 +71,17 @@ pub fn weather_at(cloud: &Cloud, pattern: Vec2) -> (Vec4, Vec4) {
     (climate, PATTERNS.weather.tiled(pattern + cloud.weather_offset + climate.xy() * CLIMATE_WARP))
 }
 
-/// `room` is how far inside the layer's mask the point is.
 #[inline(never)]
-pub fn genus_shape(cloud: &Cloud, point: Vec3, room: f32, sight: Sight) -> Shape {
+pub fn genus_shape(cloud: &Cloud, point: Vec3, masking: Masking, sight: Sight) -> Shape {
+    let room = masking.room;
+    // An anvil shrinks with its towers, so that none floats alone.
+    let towers = (1.0 - (cloud.threshold + Vec2::Y * masking.threshold_rise) / (0.4 * cloud.scale)).saturate();
     let rise = point.y - cloud.base;
     let height = rise / cloud.thickness;
     let flare = smoothstep(ANVIL.x, ANVIL.y, height).powi(2);
     // An anvil is ice: smooth, soft and thin.
-    let (anvil, water) = (flare * cloud.taper.w, 1.0 - 0.7 * saturate(3.0 * flare * cloud.taper.w / cloud.scale));
+    let anvil = flare * cloud.taper.w * towers.x;
+    let water = 1.0 - 0.7 * saturate(3.0 * anvil / cloud.scale);
     let (climate, weather) =
         weather_at(cloud, cloud.pattern_at(point.xz() - cloud.lean * rise - cloud.downwind * (ANVIL_DRIFT * anvil)));
     let cover = weather.dot(cloud.weights) + climate.z * cloud.clump - cloud.threshold;
@@ -88,6 +93,11 @@ pub fn genus_shape(cloud: &Cloud, point: Vec3, room: f32, sight: Sight) -> Shape
     let top_rate = cloud.top_gain
         * (cloud.top_slope * (sight.pace.x + cloud.lean.length() * (sight.pace.y + sight.pace.z)) + sight.pace.z);
     let clearance = (-side / side_rate).max(-top / top_rate);
+    // A map only takes cloud away, so the clearance holds without it.
+    let mapped = masking.threshold_rise + flare * cloud.taper.w * (towers.x - towers.y);
+    let (cover, unmapped_side) = (cover - masking.threshold_rise, side);
+    let side =
+        side.min(cover + masking.threshold_rise - height * (cloud.taper.x + height * cloud.taper.y) + anvil - mapped);
     if side.min(top) < -cloud.billow_depth - sight.blur {
         return Shape {
             depth: (side.min(top) - cloud.billow_depth) / cloud.edge.x,
@@ -109,7 +119,7 @@ pub fn genus_shape(cloud: &Cloud, point: Vec3, room: f32, sight: Sight) -> Shape
     let detail = (0.6 + (creases.y - BILLOW_MEAN) * (1.0 + 2.6 * wisp)).max(0.0) * cloud.detail_depth * water;
     // However the billows fall, a deck keeps its core, so overcast is closed.
     let core = cloud.top_gain * (0.6 * cloud.thickness - rise);
-    let bulk = (side - billow).min((top - billow).max(core));
+    let bulk = (unmapped_side - billow).min((top - billow).max(core));
     let within_sides = side - billow - cloud.taper.z * (1.0 - saturate(height * 7.0)).powi(2) - detail;
     let below_top = (top - billow - detail).max(core);
     let floor = cloud.relief.x * cloud.thickness * thin + cloud.ragged * (billow + 2.0 * detail);
@@ -124,28 +134,20 @@ pub fn genus_shape(cloud: &Cloud, point: Vec3, room: f32, sight: Sight) -> Shape
 }
 
 impl Medium {
-    /// How far inside the cloud's region and map a place is.
-    #[inline]
-    pub fn mask_room(&self, cloud: &Cloud, place: Vec2) -> f32 {
-        if cloud.mask == NO_MASK {
-            return FAR;
-        }
-        let (offset, half) = (place - cloud.mask_bounds.xy(), cloud.mask_bounds.zw());
-        let beyond = (offset.abs() - half).max_element();
-        let room = self.masks.texture.clamped(0.5 + 0.5 * offset / half, cloud.mask) * half.max_element();
-        if beyond > 0.0 { -beyond } else { room }
-    }
-
     /// Any volume layer, at a point between its base and top.
     #[inline(always)]
     pub fn cloud_shape(&self, cloud: &Cloud, point: Vec3, sight: Sight) -> Shape {
-        let room = self.mask_room(cloud, point.xz());
+        let masking = self.masks.at(cloud, point.xz());
         if cloud.form == FORM_GENUS {
-            return genus_shape(cloud, point, room, sight);
+            return genus_shape(cloud, point, masking, sight);
         }
+        if cloud.is_obscurant() {
+            return obscurant_shape(cloud, point, masking, sight);
+        }
+        let room = masking.room;
         let mut shape = Shape {
             depth: (room / cloud.edge.x).min(1.0),
-            extinction: cloud.extinction,
+            extinction: cloud.extinction * masking.grey,
             clearance: -room,
             crease: 0.0,
         };

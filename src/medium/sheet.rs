@@ -70,8 +70,9 @@ impl Medium {
 
     /// The vertical optical depth where the noise is `noise`.
     pub fn sheet_depth(&self, cloud: &Cloud, place: Vec2, noise: f32) -> f32 {
-        let inside = (noise * cloud.scale - cloud.threshold).max(0.0) / cloud.edge.x;
-        let fade = smoothstep(0.0, 0.15 * cloud.mask_bounds.zw().min_element() + 1.0, self.mask_room(cloud, place));
+        let masking = self.masks.at(cloud, place);
+        let inside = (noise * cloud.scale - cloud.threshold - masking.threshold_rise).max(0.0) / cloud.edge.x;
+        let fade = smoothstep(0.0, cloud.mask_fade + 1.0, masking.room);
         cloud.extinction * fade * inside * inside / (1.0 + inside)
     }
 

@@ -1,17 +1,18 @@
 //! The clear atmosphere: molecules, aerosol and ozone (after Hillaire 2020). Twin of `shaders/air.wgsl`.
 
 use crate::maths::smoothstep;
+use crate::scene::visibility::{CLEAN_AIR_EXTINCTION, HAZE_EXTINCTION};
 use crate::texture::{Texture, table_uv};
 use crate::track::EARTH_RADIUS;
 use glam::{DVec3, Vec2, Vec3, Vec4};
 
 pub const AIR_TOP: f32 = 100_000.0;
 /// Per metre at sea level, averaged over each Rec.709 primary.
-pub const RAYLEIGH: Vec3 = Vec3::new(6.0e-6, 12.8e-6, 27.5e-6);
+pub const RAYLEIGH: Vec3 = Vec3::new(6.0e-6, CLEAN_AIR_EXTINCTION as f32, 27.5e-6);
 pub const RAYLEIGH_HEIGHT: f32 = 8000.0;
 pub const AEROSOL_HEIGHT: f32 = crate::scene::HAZE_SCALE_HEIGHT as f32;
 /// Per metre at sea level for a haze of 1, with an Angstrom exponent of 1.14.
-pub const AEROSOL: Vec3 = Vec3::new(0.8 / AEROSOL_HEIGHT, 0.9 / AEROSOL_HEIGHT, 1.09 / AEROSOL_HEIGHT);
+pub const AEROSOL: Vec3 = Vec3::new(0.8 / AEROSOL_HEIGHT, HAZE_EXTINCTION as f32, 1.09 / AEROSOL_HEIGHT);
 pub const AEROSOL_ALBEDO: f32 = 0.94;
 /// The share of the aerosol's extinction that goes on so nearly forward that it still lights as sunlight does.
 pub const AEROSOL_PEAK: f32 = 0.3;

@@ -30,7 +30,7 @@ impl Air {
         air.depth = Texture::from_fn(DEPTH_SIZE.as_uvec2().extend(1), |at| {
             let share = (at.truncate().as_vec2() / (DEPTH_SIZE - 1.0)).powf(2.0);
             let altitude = share.y * AIR_TOP;
-            air.depth_to_space(&track_at(altitude, mix(horizon(altitude), 1.0, share.x)))
+            air.depth_along(&track_at(altitude, mix(horizon(altitude), 1.0, share.x)), FAR)
         })
         .rounded();
         let rows = (0..GLOW_SIZE.y as u32)
@@ -45,8 +45,9 @@ impl Air {
             == (f32::from(world.atmosphere), world.haze as f32, world.ground_albedo)
     }
 
-    fn depth_to_space(&self, track: &Track) -> Vec4 {
-        let stations = Stations::new(track, FAR, 28);
+    /// The optical depth along a track up to `reach` or space, and the aerosol's part of it in green.
+    pub fn depth_along(&self, track: &Track, reach: f32) -> Vec4 {
+        let stations = Stations::new(track, reach, 28);
         let stretch = |step| {
             let Vec2 { x: from, y: to } = stations.stretch(step);
             let air = self.at(track.point(0.5 * (from + to)).y);

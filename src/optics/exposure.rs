@@ -1,8 +1,8 @@
 //! Automatic exposure: a smooth function of the scene, so that it never hunts and a frame depends on nothing else.
 
 use super::air::Air;
-use super::lights::Lighting;
-use crate::maths::{LUMA, saturate};
+use super::lights::{Lighting, uneclipsed};
+use crate::maths::{LUMA, saturate, sunflower};
 use crate::medium::Medium;
 use crate::medium::cloud::{Cloud, NO_MASK};
 use crate::scene::Scene;
@@ -15,31 +15,30 @@ const DARKEST_LUX: f32 = 0.01;
 /// How fully exposure makes up for darkness: dusk and night still look dimmer than day.
 const ADAPTATION: f32 = 0.885;
 
+/// An eclipse is too quick for the eye to follow, so this power of its dimming stays in the picture. Set by eye.
+const ECLIPSE_SHOWN: f32 = 0.2;
+
 /// How much of the sky round the camera a cloud's region and map leave to it.
 pub fn unmasked_share(medium: &Medium, cloud: &Cloud, altitude: f32) -> f32 {
     const PLACES: u32 = 64;
-    const GOLDEN_ANGLE: f32 = 2.399_963;
     if cloud.mask == NO_MASK {
         return 1.0;
     }
     // Four fifths of a level surface's light comes from within twice the layer's distance. The places form a
     // sunflower spiral over that disc, and fade in over a cloud's width, so that exposure is smooth in flight.
     let radius = 2.0 * (cloud.top() - altitude).abs();
-    let open = |index: u32| {
-        let place =
-            Vec2::from_angle(GOLDEN_ANGLE * index as f32) * radius * ((index as f32 + 0.5) / PLACES as f32).sqrt();
-        saturate(medium.mask_room(cloud, place) / cloud.scale.min(radius).max(1.0))
+    let open = |place: Vec2| {
+        let masking = medium.masks.at(cloud, place * radius);
+        masking.grey * saturate(masking.room / cloud.scale.min(radius).max(1.0))
     };
-    (0..PLACES).map(open).sum::<f32>() / PLACES as f32
+    sunflower(PLACES).map(open).sum::<f32>() / PLACES as f32
 }
 
 /// The share of daylight that gets down through the clouds to the camera, by a two-stream estimate.
 fn cloud_transmission(scene: &Scene, medium: &Medium) -> f32 {
     let altitude = scene.camera.position.y as f32;
     let through = medium.clouds().iter().map(|cloud| {
-        let layer = &scene.layers[cloud.layer as usize];
-        let coverage = if layer.kind.is_procedural() { layer.coverage as f32 } else { 1.0 };
-        let cover = (coverage * unmasked_share(medium, cloud, altitude)).powi(3);
+        let cover = (cloud.coverage * unmasked_share(medium, cloud, altitude)).powi(3);
         let overhead = saturate((cloud.top() - altitude) / cloud.thickness.max(100.0));
         let scattered = 0.75 * (1.0 - cloud.anisotropy) * cloud.typical_depth * overhead;
         1.0 - cover * scattered / (1.0 + scattered)
@@ -59,6 +58,7 @@ pub fn metered_lux(scene: &Scene, medium: &Medium, lighting: &Lighting, air: &Ai
     let skylight = PI * lighting.skylight(air, altitude)[0].dot(LUMA);
     let low_sun = saturate(1.0 - 4.0 * scene.sun.elevation.to_radians().sin() as f32);
     (direct.sum::<f32>() + skylight * (1.0 + 4.0 * low_sun)) * cloud_transmission(scene, medium).powf(0.35)
+        / uneclipsed(scene).powf(ECLIPSE_SHOWN)
         + DARKEST_LUX
 }
 

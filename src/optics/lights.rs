@@ -1,6 +1,6 @@
 //! The sun and moon as sources of light.
 
-use super::air::{Air, horizon};
+use super::air::{Air, DISC_RADIUS, horizon};
 use super::air_tables::GAUSS;
 use super::exposure::unmasked_share;
 use super::haze::clear_sky;
@@ -57,12 +57,39 @@ pub fn moon_illuminance(moon: &Moon) -> f32 {
     (FULL_MOON * 10_f64.powf(-0.4 * (0.026 * angle + 4e-9 * angle.powi(4))) * (20.0 * moon.phase).min(1.0)) as f32
 }
 
+/// The share of the sun's light that is left in totality. It stands for the sunlit air round the moon's shadow, and
+/// gives the few lux that are measured then.
+const TOTALITY: f64 = 1e-4;
+
+/// The share of the sun's disc that the moon leaves open, by the area of the lens where two circles overlap.
+pub fn open_share_of_sun(scene: &Scene) -> f64 {
+    let Some(moon) = &scene.moon else { return 1.0 };
+    let chord = direction(moon.azimuth, moon.elevation).distance(direction(scene.sun.azimuth, scene.sun.elevation));
+    // In radii of the sun.
+    let (apart, radius) = (chord / f64::from(DISC_RADIUS), moon.size);
+    if apart >= 1.0 + radius {
+        return 1.0;
+    }
+    if apart <= (1.0 - radius).abs() {
+        return (1.0 - radius * radius).max(0.0);
+    }
+    let segment = |own: f64, other: f64| {
+        let half_angle = ((apart * apart + own * own - other * other) / (2.0 * apart * own)).clamp(-1.0, 1.0).acos();
+        own * own * (half_angle - half_angle.sin() * half_angle.cos())
+    };
+    (1.0 - (segment(1.0, radius) + segment(radius, 1.0)) / std::f64::consts::PI).max(0.0)
+}
+
+/// The share of the sun's light that an eclipse leaves.
+pub fn uneclipsed(scene: &Scene) -> f32 {
+    open_share_of_sun(scene).max(TOTALITY) as f32
+}
+
 /// By a two-stream estimate. A low sun meets more cloud than the coverage says, and more of it is sent back.
 fn cloud_albedo(scene: &Scene, medium: &Medium, sun_sine: f32) -> f32 {
     let slant = 1.0 / sun_sine.max(0.2);
     let passed = medium.clouds().iter().map(|cloud| {
-        let layer = &scene.layers[cloud.layer as usize];
-        let gaps = if layer.kind.is_procedural() { 1.0 - layer.coverage as f32 } else { 0.0 };
+        let gaps = 1.0 - cloud.coverage;
         let cover = (1.0 - gaps.powf(slant.sqrt())) * unmasked_share(medium, cloud, scene.camera.position.y as f32);
         let scattered = 0.4 * (1.0 - cloud.anisotropy) * cloud.typical_depth * slant;
         1.0 - cover * scattered / (1.0 + scattered) * cloud.thin_albedo.powi(4)
@@ -72,7 +99,7 @@ fn cloud_albedo(scene: &Scene, medium: &Medium, sun_sine: f32) -> f32 {
 
 impl Lighting {
     /// The lights of a resolved scene, in lux.
-    pub fn new(scene: &Scene, medium: &Medium) -> Self {
+    pub fn new(scene: &Scene, medium: &Medium, air: &Air) -> Self {
         let light = |azimuth, elevation, lux: f32| Light {
             direction: direction(azimuth, elevation).as_vec3(),
             on_clouds: 1.0,
@@ -80,8 +107,10 @@ impl Lighting {
             ..Light::default()
         };
         let altitude = scene.camera.position.y as f32;
-        let mut lights =
-            [light(scene.sun.azimuth, scene.sun.elevation, scene.sun.illuminance as f32), Light::default()];
+        let mut lights = [
+            light(scene.sun.azimuth, scene.sun.elevation, scene.sun.illuminance as f32 * uneclipsed(scene)),
+            Light::default(),
+        ];
         let dusk = (horizon(altitude).asin().to_degrees() - scene.sun.elevation as f32)
             .max(if scene.sun.illuminance == 0.0 { 90.0 } else { 0.0 });
         let moon = scene.moon.as_ref().filter(|_| dusk > 2.0);
@@ -99,7 +128,7 @@ impl Lighting {
             light_count: 1 + u32::from(moon.is_some()),
             night_sky: NIGHT_SKY * f32::from(scene.world.atmosphere),
             air: f32::from(scene.world.atmosphere),
-            haze: scene.world.haze as f32,
+            haze: air.haze,
             curved: scene.world.curvature.into(),
             range: if scene.world.curvature { 0.01 * FAR } else { flat_range },
             shadow_reach: 20_000.0 + 3e6 * lights[0].direction.y.max(0.0),

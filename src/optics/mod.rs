@@ -7,4 +7,5 @@ pub mod exposure;
 pub mod haze;
 pub mod lights;
 pub mod phase;
+mod raindrops;
 pub mod tone;

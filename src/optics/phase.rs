@@ -11,16 +11,18 @@ pub const PHASE_DROPLETS: u32 = 0;
 pub const PHASE_ICE: u32 = 1;
 pub const PHASE_AEROSOL: u32 = 2;
 pub const PHASE_RAYLEIGH: u32 = 3;
-pub const PHASE_ANALYTIC: u32 = 4;
+pub const PHASE_RAINDROPS: u32 = 4;
+pub const PHASE_ANALYTIC: u32 = 5;
+const ROWS: usize = PHASE_ANALYTIC as usize;
 /// Angles, which crowd toward the forward peak, and rows.
-pub const PHASE_SIZE: Vec2 = Vec2::new(512.0, 4.0);
+pub const PHASE_SIZE: Vec2 = Vec2::new(512.0, ROWS as f32);
 const ANGLES: usize = PHASE_SIZE.x as usize;
 
 pub struct PhaseTable {
     pub texture: Texture<Vec4>,
-    pub mean_cosine: [f32; 4],
+    pub mean_cosine: [f32; ROWS],
     /// For each row, the green light's share up to each angle.
-    cumulative: [Vec<f32>; 4],
+    cumulative: [Vec<f32>; ROWS],
 }
 
 #[inline]
@@ -57,6 +59,9 @@ fn ice(angle: f32) -> Vec3 {
     rough.iter().sum::<f32>() + halo(60.0, 0.3) + halo(90.0, 0.012)
 }
 
+/// The g of a lobe about as wide as the sun's disc, which is wider than a raindrop's own diffraction.
+const RAINDROP_DIFFRACTION: f32 = 0.995;
+
 fn aerosol(cosine: f32) -> f32 {
     [(0.14, 0.9), (0.8, 0.66), (0.06, -0.3)].iter().map(|&(share, g)| share * henyey_greenstein(g, cosine)).sum()
 }
@@ -64,6 +69,7 @@ fn aerosol(cosine: f32) -> f32 {
 pub static TABLE: LazyLock<PhaseTable> = LazyLock::new(|| {
     let lines = include_str!("droplets.txt").lines().filter(|line| !line.starts_with('#'));
     let droplets: Vec<f32> = lines.flat_map(str::split_whitespace).filter_map(|word| word.parse().ok()).collect();
+    let raindrops = super::raindrops::Raindrops::new();
     let value = |row: u32, index: usize| {
         let angle = angle_of(index) as f32;
         match row {
@@ -73,16 +79,17 @@ pub static TABLE: LazyLock<PhaseTable> = LazyLock::new(|| {
                 Vec3::splat(mie.y).lerp(mie, smoothstep(0.15, 0.4, angle))
             }
             PHASE_ICE => ice(angle),
+            PHASE_RAINDROPS => raindrops.geometric(angle) + 0.5 * henyey_greenstein(RAINDROP_DIFFRACTION, angle.cos()),
             PHASE_AEROSOL => Vec3::splat(aerosol(angle.cos())),
             _ => Vec3::splat(1.0 + angle.cos().powi(2)),
         }
     };
     let mut table = PhaseTable {
         texture: Texture::zeroed(PHASE_SIZE.as_uvec2().extend(1)),
-        mean_cosine: [0.0; 4],
+        mean_cosine: [0.0; ROWS],
         cumulative: Default::default(),
     };
-    for row in 0..4 {
+    for row in 0..ROWS as u32 {
         let (mut total, mut moment, mut cumulative) = (0.0, 0.0, vec![0.0]);
         for index in 1..ANGLES {
             let [from, to] = [index - 1, index].map(|index| angle_of(index).cos());
@@ -128,7 +135,7 @@ pub fn cloud_phase(cloud: &Cloud, angle: f32) -> Vec3 {
 /// Light that the forward peak scatters many times counts once, so with depth the peak weakens and spreads.
 /// Energy alone would weaken it by `once`; the two exponents are fitted to the path tracer.
 pub fn direct_phase(cloud: &Cloud, angle: f32, depth: f32) -> Vec3 {
-    let peak = cloud.anisotropy.max(0.0).powi(2);
+    let peak = cloud.peak;
     let peak_depth = depth * (1.0 - cloud.thinning) / cloud.thinning;
     let once = mean_transmittance(peak_depth);
     let forward = smoothstep(1.2, 0.3, angle);
@@ -168,13 +175,20 @@ mod tests {
         for g in [-0.5, 0.0, 0.85] {
             assert_consistent(|angle| henyey_greenstein(g, angle.cos()), |share| sample_henyey_greenstein(g, share), g);
         }
-        for row in 0..4 {
+        for row in 0..ROWS as u32 {
             assert_consistent(
                 |angle| tabulated(row, angle).y,
                 |share| sample_tabulated(row, share),
                 TABLE.mean_cosine[row as usize],
             );
         }
+    }
+
+    #[test]
+    fn raindrops_have_two_bows_with_a_dark_band_between_and_red_on_that_side() {
+        let at = |from_antisolar: f32| tabulated(PHASE_RAINDROPS, (180.0 - from_antisolar).to_radians());
+        assert!(at(41.0).y > 2.0 * at(30.0).y && at(30.0).y > 3.0 * at(46.0).y && at(52.5).y > 2.0 * at(46.0).y);
+        assert!(at(42.0).x > 1.5 * at(42.0).z && at(50.5).x > 1.5 * at(50.5).z);
     }
 
     #[test]

@@ -13,6 +13,13 @@ use solar_positioning::{Location, SolarPositions, delta_t};
 
 const UNIX_EPOCH_JULIAN_DAY: f64 = 2_440_587.5;
 const DAY: f64 = 86_400.0;
+/// The Earth turns once in 86,164.0989 s.
+const SIDEREAL_HOURS_A_SECOND: f64 = 24.0 / 86_164.098_9;
+/// The latitude that the stars turn for when a scene gives none.
+const USUAL_LATITUDE: f64 = 45.0;
+/// In metres.
+const MOON_RADIUS: f64 = 1.7374e6;
+const SUN_RADIUS: f64 = 6.957e8;
 /// WGS 84: the equator's radius in metres, and the square of the eccentricity.
 const EQUATOR_RADIUS: f64 = 6_378_137.0;
 const ECCENTRICITY_SQUARED: f64 = 0.006_694_38;
@@ -96,6 +103,14 @@ fn to_moon(julian_day: f64, delta_t: f64, place: Location) -> DVec3 {
 }
 
 impl Scene {
+    /// The rotation that takes a direction of a resolved scene to one that is fixed among the stars, whose y is the
+    /// north celestial pole.
+    pub(crate) fn stars_from_world(&self) -> DMat3 {
+        let hours = self.world.sidereal_time + self.time * SIDEREAL_HOURS_A_SECOND;
+        let pole_to_zenith = 90.0 - self.sun.latitude.unwrap_or(USUAL_LATITUDE);
+        DMat3::from_rotation_y((15.0 * hours).to_radians()) * DMat3::from_rotation_x(pole_to_zenith.to_radians())
+    }
+
     /// Replaces a dated sun by its angles at the scene's time, and adds the moon of that night.
     pub(super) fn place_by_date(&mut self) -> Result<()> {
         let sun = &mut self.sun;
@@ -114,9 +129,19 @@ impl Scene {
         let moon = to_moon(julian_day, delta_t, place);
         let azimuth = moon.x.atan2(-moon.z).to_degrees().rem_euclid(360.0);
         let elevation = refracted(moon.normalize().y.asin().to_degrees());
+        // The Earth's orbit, to the first order in its eccentricity; it was nearest the sun on 2000 January 3.
+        let anomaly = std::f64::consts::TAU * (julian_day - 2_451_547.5) / 365.2596;
+        let size = MOON_RADIUS / moon.length() / (SUN_RADIUS / sofars::consts::DAU * (1.0 + 0.0167 * anomaly.cos()));
+        let hours = (sofars::erst::era00(julian_day, 0.0).to_degrees() + longitude) / 15.0;
+        self.world.sidereal_time = (hours - self.time * SIDEREAL_HOURS_A_SECOND).rem_euclid(24.0);
         let elongation_cosine =
             geometry::direction(azimuth, elevation).dot(geometry::direction(sun.azimuth, sun.elevation));
-        self.moon.get_or_insert(Moon { azimuth, elevation, phase: (0.5 - 0.5 * elongation_cosine).clamp(0.0, 1.0) });
+        self.moon.get_or_insert(Moon {
+            azimuth,
+            elevation,
+            phase: (0.5 - 0.5 * elongation_cosine).clamp(0.0, 1.0),
+            size,
+        });
         Ok(())
     }
 }

@@ -10,7 +10,15 @@ use std::collections::BTreeMap;
 const LONGEST_DRIFT: f64 = 500.0;
 
 /// The keys that a date works out. A keyframe for one of them wins over the date.
-const PLACED_BY_DATE: [&str; 5] = ["sun.azimuth", "sun.elevation", "moon.azimuth", "moon.elevation", "moon.phase"];
+const PLACED_BY_DATE: [&str; 7] = [
+    "world.sidereal_time",
+    "moon.size",
+    "sun.azimuth",
+    "sun.elevation",
+    "moon.azimuth",
+    "moon.elevation",
+    "moon.phase",
+];
 
 /// One key's values, each with its time, from the earliest.
 type Curve<'a> = Vec<(f64, &'a Value)>;
@@ -125,6 +133,12 @@ impl Scene {
         pair_layers(&mut from.layers, &mut to.layers, share);
         from.moon = from.moon.or_else(|| Some(super::Moon { phase: 0.0, ..to.moon.clone()? }));
         to.moon = to.moon.or_else(|| Some(super::Moon { phase: 0.0, ..from.moon.clone()? }));
+        if from.world.visibility.is_some() != to.world.visibility.is_some() {
+            let foggy = if from.world.visibility.is_some() { &from } else { &to }.world.obscuration;
+            for scene in [&mut from, &mut to] {
+                (scene.world.visibility, scene.world.obscuration) = (Some(scene.visibility()), foggy);
+            }
+        }
 
         let starts = from.entries();
         let mut scene = Scene { seed: from.seed, ..if share < 0.5 { from } else { to.clone() } };
@@ -135,6 +149,9 @@ impl Scene {
                 (Blend::Bearing, Value::Number(from), Value::Number(to)) => {
                     let turn = (to - from + 180.0).rem_euclid(360.0) - 180.0;
                     Some(Value::Number(from % 360.0 + turn * share))
+                }
+                (Blend::Ratio, Value::Number(from), Value::Number(to)) => {
+                    Some(Value::Number((from * (to / from).powf(share)).clamp(from.min(*to), from.max(*to))))
                 }
                 (_, from, to) => from.mix(to, share),
             };

@@ -13,6 +13,8 @@ pub enum Blend {
     Linear,
     /// The same, but a blend of two scenes turns the short way round.
     Bearing,
+    /// The same, but a blend of two scenes moves it by equal ratios.
+    Ratio,
     /// It cannot be keyed, and a blend switches it half-way.
     Never,
 }
@@ -169,6 +171,8 @@ pub const MOON: &[Key<Moon>] = &[
         .numbers("°", TILT, -10.0..=90.0).smooth_within(0.3),
     key!(Moon.phase, "The share of the disc that is lit: 0 is new and 1 is full.")
         .numbers("", SHARE, SHARE).smooth_within(0.003),
+    key!(Moon.size, "The width of its disc over that of the sun's. Under 1, an eclipse leaves a ring.")
+        .numbers("×", 0.5..=10.0, 0.85..=1.15).smooth_within(0.01),
 ];
 
 /// The keys of `[world]`.
@@ -177,9 +181,14 @@ pub const WORLD: &[Key<World>] = &[
     key!(World.atmosphere, "Off is a vacuum, with a white sun and a black sky."),
     key!(World.haze, "Aerosol optical depth at 500 nm.")
         .numbers("", 0.0..=5.0, SHARE).smooth_within(0.003),
+    key!(World.visibility, "The distance over which 5% of the contrast is left at the ground.")
+        .numbers("m", 25.0..=1e9, 25.0..=50_000.0).blends(Blend::Ratio).smooth_within(20.0),
+    key!(World.obscuration, "What cuts the visibility down: fog, haze, smoke or dust. Thin fog is mist."),
     key!(World.ground_albedo, "The share of light that the ground reflects: one number or [r, g, b].")
         .numbers("", SHARE, SHARE).smooth_within(0.01),
     key!(World.curvature, "Bends the layers round the Earth, for flight and orbit."),
+    key!(World.sidereal_time, "The local sidereal time at time 0, which turns the stars. A date sets it.")
+        .numbers("h", -2400.0..=2400.0, 0.0..=24.0).keeps_history(),
 ];
 
 /// The keys of `[wind]`. Drift is the wind times the time, so a wind that was keyed would drag the clouds back and forth.
@@ -211,6 +220,10 @@ pub const LAYER: &[Key<Layer>] = &[
         .only(|layer| layer.kind != Kind::Grid && !layer.kind.is_thin()),
     key!(Layer.scale, "The size of the cells or heaps.")
         .numbers("m", 1.0..=100_000.0, 100.0..=10_000.0).smooth_within(30.0).only(|layer| layer.kind.is_procedural()),
+    key!(Layer.precipitation, "Millimetres of water an hour that fall from a low or middle genus; 0 is dry.")
+        .numbers("mm/h", 0.0..=500.0, 0.0..=30.0).smooth_within(0.1).only(|layer| layer.kind.can_precipitate()),
+    key!(Layer.falls_as, "One of rain, drizzle and snow.")
+        .only(|layer| layer.kind.can_precipitate()),
     key!(Layer.octaves, "A sheet's octaves of Perlin noise.")
         .numbers("", 1.0..=10.0, 1.0..=10.0).blends(Blend::Never).only(|layer| layer.kind == Kind::Sheet),
     key!(Layer.optical_depth, "A uniform slab's vertical optical depth.")
@@ -223,7 +236,7 @@ pub const LAYER: &[Key<Layer>] = &[
         .numbers("", -0.95..=0.95, -0.95..=0.95).smooth_within(0.006),
     key!(Layer.region, "A polygon of [x, z] points that holds the cloud.")
         .numbers("m", PLACE, PLACE),
-    key!(Layer.map, "A greyscale PNG, white where there is cloud, centred on the origin with north up."),
+    key!(Layer.map, "A greyscale PNG that scales the coverage from place to place, centred on the origin with north up."),
     key!(Layer.map_width, "The map's width, east to west.")
         .numbers("m", 1.0..=4e6, 1000.0..=2e5).smooth_within(600.0).only(|layer| layer.map.is_some()),
 ];

@@ -37,7 +37,59 @@ choice! {
     }
 }
 
+choice! {
+    /// What falls from a layer.
+    Precipitation {
+        /// Drops of about a millimetre, which make a rainbow.
+        Rain = "rain",
+        /// Drops too small for a coloured bow.
+        Drizzle = "drizzle",
+        /// Flakes.
+        Snow = "snow",
+    }
+}
+
+/// Koschmieder: the optical depth that leaves the 5% of contrast by which observers judge visibility. It is -ln 0.05.
+pub(crate) const VISIBILITY_DEPTH: f64 = 2.996;
+
+impl Precipitation {
+    /// The extinction per metre at a rate in millimetres of water an hour.
+    pub fn extinction(self, rate: f64) -> f64 {
+        self.extinction_at_unit_rate() * rate.powf(Self::RATE_EXPONENT)
+    }
+
+    /// The rate that gives an extinction.
+    pub(super) fn rate(self, extinction: f64) -> f64 {
+        (extinction / self.extinction_at_unit_rate()).powf(Self::RATE_EXPONENT.recip())
+    }
+
+    /// Derived: Marshall and Palmer's drops, `N(D) = 8e6 exp(-L D)` with `L = 4100 rate^-0.21` per metre, each stop
+    /// twice their cross-section, which sums to `pi 8e6 / L^3`.
+    const RATE_EXPONENT: f64 = 3.0 * 0.21;
+
+    fn extinction_at_unit_rate(self) -> f64 {
+        const RAIN: f64 = std::f64::consts::PI * 8e6 / (4100.0 * 4100.0 * 4100.0);
+        // The same water hides more in smaller or slower pieces. The factors are set by eye, so that 1 mm an hour
+        // leaves a visibility of 8 km in rain, 2 km in drizzle and 1 km in snow.
+        RAIN * match self {
+            Self::Rain => 1.0,
+            Self::Drizzle => 4.0,
+            Self::Snow => 8.0,
+        }
+    }
+}
+
 impl Kind {
+    /// Whether rain or snow can fall from it: the low and middle genera.
+    pub fn can_precipitate(self) -> bool {
+        self.is_procedural() && !self.is_thin()
+    }
+
+    /// Whether it is a field of separate heaps, which rain in shafts. Decks rain steadily.
+    pub fn is_heaped(self) -> bool {
+        matches!(self, Self::Cumulus | Self::Cumulonimbus)
+    }
+
     /// Whether it is drawn on one plane, with no thickness.
     pub fn is_thin(self) -> bool {
         matches!(self, Self::Sheet | Self::Cirrus | Self::Cirrocumulus | Self::Cirrostratus)
@@ -64,6 +116,10 @@ pub struct Layer {
     pub thickness: f64,
     /// The size of its cells or heaps.
     pub scale: f64,
+    /// Millimetres of water an hour that fall from it; 0 is dry.
+    pub precipitation: f64,
+    /// What that falls as.
+    pub falls_as: Precipitation,
     /// A sheet's octaves of Perlin noise.
     pub octaves: u32,
     /// A uniform slab's vertical optical depth.
@@ -76,7 +132,7 @@ pub struct Layer {
     pub anisotropy: Option<f64>,
     /// A polygon of (x, z) that holds the cloud; empty is everywhere.
     pub region: Vec<DVec2>,
-    /// A greyscale image, white where there is cloud, centred on the origin with north up.
+    /// A greyscale image that scales the coverage from place to place, centred on the origin with north up.
     pub map: Option<PathBuf>,
     /// The width of the map, east to west.
     pub map_width: f64,
@@ -106,6 +162,12 @@ impl Layer {
             coverage,
             thickness,
             scale,
+            precipitation: match kind {
+                Kind::Nimbostratus => 1.6,
+                Kind::Cumulonimbus => 10.0,
+                _ => 0.0,
+            },
+            falls_as: Precipitation::Rain,
             octaves: 7,
             optical_depth: 10.0,
             file: None,
@@ -125,12 +187,18 @@ impl Layer {
             (&mut self.thickness, old.thickness, new.thickness),
             (&mut self.coverage, old.coverage, new.coverage),
             (&mut self.scale, old.scale, new.scale),
+            (&mut self.precipitation, old.precipitation, new.precipitation),
         ] {
             if *value == old {
                 *value = new;
             }
         }
         self.kind = kind;
+    }
+
+    /// Whether anything falls from it. A layer on the ground has no room under it.
+    pub fn precipitates(&self) -> bool {
+        self.kind.can_precipitate() && self.precipitation > 0.0 && self.height >= 1.0
     }
 
     /// The region as a polygon at the layer's height, if it has one.

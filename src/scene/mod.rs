@@ -16,11 +16,13 @@ mod presets;
 mod region;
 mod revise;
 pub(crate) mod value;
+pub(crate) mod visibility;
 
 pub use almanac::Moment;
 pub use keyframe::Keyframe;
-pub use layer::{Kind, Layer};
+pub use layer::{Kind, Layer, Precipitation};
 pub use limits::{MAX_LAYERS, MAX_VERTICES};
+pub use metar::Report;
 pub use presets::{PRESETS, Preset};
 pub use value::Value;
 
@@ -133,6 +135,22 @@ pub struct Moon {
     pub elevation: f64,
     /// The share of the disc that is lit: 0 is new and 1 is full.
     pub phase: f64,
+    /// The width of its disc over that of the sun's.
+    pub size: f64,
+}
+
+choice! {
+    /// What cuts the visibility down.
+    Obscuration {
+        /// Water droplets: fog, or mist when it is thin.
+        Fog = "fog",
+        /// More of the air's own aerosol.
+        Haze = "haze",
+        /// Dull and brownish grey.
+        Smoke = "smoke",
+        /// Dust or sand, which is deep and ochre.
+        Dust = "dust",
+    }
 }
 
 /// The air and the ground.
@@ -142,10 +160,16 @@ pub struct World {
     pub atmosphere: bool,
     /// Aerosol optical depth at 500 nm.
     pub haze: f64,
+    /// The distance over which 5% of the contrast is left at the ground. With none, `haze` and rain decide it.
+    pub visibility: Option<f64>,
+    /// What makes the visibility what it is.
+    pub obscuration: Obscuration,
     /// Lambertian, in linear Rec.709.
     pub ground_albedo: DVec3,
     /// Whether the layers bend round the Earth.
     pub curvature: bool,
+    /// The local sidereal time at scene time 0, in hours, which turns the stars. A date sets it.
+    pub sidereal_time: f64,
 }
 
 /// The wind.
@@ -168,7 +192,7 @@ impl Wind {
 
 impl Default for Moon {
     fn default() -> Self {
-        Self { azimuth: 20.0, elevation: 30.0, phase: 1.0 }
+        Self { azimuth: 20.0, elevation: 30.0, phase: 1.0, size: 1.0 }
     }
 }
 
@@ -197,7 +221,15 @@ impl Default for Scene {
                 disc: true,
             },
             moon: None,
-            world: World { atmosphere: true, haze: 0.1, ground_albedo: DVec3::splat(0.15), curvature: false },
+            world: World {
+                atmosphere: true,
+                haze: 0.1,
+                visibility: None,
+                obscuration: Obscuration::Fog,
+                ground_albedo: DVec3::splat(0.15),
+                curvature: false,
+                sidereal_time: 0.0,
+            },
             wind: Wind { from: 270.0, speed: 8.0, offset: DVec2::ZERO },
             layers: Vec::new(),
             keyframes: Vec::new(),

@@ -4,6 +4,7 @@ use super::clearing::Clearing;
 use crate::cpu::shade::sheet_sun;
 use crate::maths::Random;
 use crate::medium::cloud::{Cloud, FORM_GRID};
+use crate::medium::obscurant::greatest_extinction;
 use crate::medium::shape::Sight;
 use crate::medium::{Deck, Medium, bits, down_then_up};
 use crate::track::{FAR, Track};
@@ -61,7 +62,7 @@ pub struct Flights<'a> {
 
 impl<'a> Flights<'a> {
     pub fn new(medium: &'a Medium) -> Self {
-        let stretches = medium.decks().iter().map(|&deck| {
+        let stretches = medium.all_decks().into_iter().map(|deck| {
             let clouds: Vec<_> = bits(deck.members).map(|index| &medium.data.clouds[index]).collect();
             let clearing = match clouds[..] {
                 [only] if only.form == FORM_GRID => Some(Clearing::new(only, &medium.grids.atlas)),
@@ -69,7 +70,7 @@ impl<'a> Flights<'a> {
             };
             Stretch {
                 deck,
-                shortest_path: 1.0 / clouds.iter().map(|cloud| cloud.extinction).sum::<f32>(),
+                shortest_path: 1.0 / clouds.iter().map(|cloud| greatest_extinction(cloud)).sum::<f32>(),
                 clouds,
                 clearing,
             }

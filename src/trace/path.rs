@@ -220,7 +220,7 @@ impl<'a> Tracer<'a> {
             return weight * lighting.night_sky;
         };
         let (scatterer, albedo, axis) = match event {
-            Event::Cloud(hit) => (Scatterer::of(hit.cloud), Vec3::splat(hit.cloud.albedo), direction),
+            Event::Cloud(hit) => (Scatterer::of(hit.cloud), hit.cloud.albedo - hit.cloud.tint, direction),
             Event::Air(_, row) => (Scatterer::Table(row), Vec3::ONE, direction),
             _ => (Scatterer::Ground, lighting.ground_albedo, if lighting.curved != 0 { at.up } else { Vec3::Y }),
         };

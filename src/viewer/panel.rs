@@ -5,7 +5,7 @@ use super::editor::Editor;
 use super::widgets::{button, chooser, sliders, switch};
 use cloudmarch::Quality;
 use cloudmarch::scene::keys;
-use cloudmarch::scene::{Kind, Layer, MAX_LAYERS, PRESETS, Projection, Sun};
+use cloudmarch::scene::{Kind, Layer, MAX_LAYERS, Obscuration, PRESETS, Precipitation, Projection, Report, Scene, Sun};
 use egui::{Slider, SliderClamping, Ui};
 
 pub const WIDTH: f32 = 296.0;
@@ -37,6 +37,25 @@ fn sun_controls(ui: &mut Ui, sun: &mut Sun, resolved: &Sun, time: f64) {
         *at = at.with_hour((hour - time / 3600.0).rem_euclid(24.0));
     }
     sliders(ui, keys::SUN, &["latitude", "longitude"], sun);
+}
+
+fn visibility_controls(ui: &mut Ui, scene: &mut Scene) {
+    let mut limited = scene.world.visibility.is_some();
+    if ui.checkbox(&mut limited, "set the visibility").on_hover_text("Adds fog, mist, smoke or dust.").changed() {
+        scene.world.visibility = limited.then(|| scene.visibility().round());
+    }
+    if limited {
+        let world = &mut scene.world;
+        sliders(ui, keys::WORLD, &["visibility"], world);
+        chooser(
+            ui,
+            "obscuration",
+            "What cuts the visibility down.",
+            &mut world.obscuration,
+            Obscuration::ALL,
+            Obscuration::name,
+        );
+    }
 }
 
 impl Editor {
@@ -142,7 +161,22 @@ impl Editor {
             }
         });
         let Some(layer) = scene.layers.get_mut(self.selected) else { return };
-        sliders(ui, keys::LAYER, &["height", "density", "coverage", "thickness", "optical_depth"], layer);
+        sliders(
+            ui,
+            keys::LAYER,
+            &["height", "density", "coverage", "thickness", "optical_depth", "precipitation"],
+            layer,
+        );
+        if layer.precipitates() {
+            chooser(
+                ui,
+                "falls as",
+                "What falls from the layer.",
+                &mut layer.falls_as,
+                Precipitation::ALL,
+                Precipitation::name,
+            );
+        }
         ui.collapsing("More of this layer", |ui| {
             let mut kind = layer.kind;
             chooser(ui, "kind", "What the layer is made of.", &mut kind, &procedural, Kind::name);
@@ -219,6 +253,7 @@ impl Editor {
         });
         ui.collapsing("Air, ground and moon", |ui| {
             sliders(ui, keys::WORLD, &["haze"], &mut scene.world);
+            visibility_controls(ui, scene);
             ui.horizontal(|ui| {
                 let mut albedo = scene.world.ground_albedo.as_vec3().to_array();
                 if ui
@@ -242,7 +277,10 @@ impl Editor {
             {
                 scene.moon = moon.then(Default::default);
             }
-            scene.moon.iter_mut().for_each(|moon| sliders(ui, keys::MOON, &["elevation", "azimuth", "phase"], moon));
+            scene
+                .moon
+                .iter_mut()
+                .for_each(|moon| sliders(ui, keys::MOON, &["elevation", "azimuth", "phase", "size"], moon));
         });
         ui.collapsing("Weather report", |ui| {
             let label = ui.label("METAR");
@@ -250,14 +288,24 @@ impl Editor {
                 .desired_rows(2)
                 .hint_text("EDDM 211650Z 25012KT 9999 SCT035 BKN090");
             ui.add(field).labelled_by(label.id).on_hover_text("Paste an airport's report.");
-            if button(ui, true, "Apply", "Replace the layers, wind and haze by the report's.") {
-                self.notice = Some(scene.apply_metar(&self.metar).map(|()| "Applied the report".into()));
+            if button(ui, true, "Apply", "Replace the layers, precipitation, visibility and wind by the report's.") {
+                self.notice = Some(Report::read(&self.metar).and_then(|report| {
+                    scene.apply_report(&report);
+                    // A file's camera is somebody's choice. A preset's may be above the fog.
+                    if self.document.path.is_none() {
+                        scene.stand_on_the_ground();
+                    }
+                    scene.bring_reported_shower(&report)?;
+                    Ok(report
+                        .assumptions()
+                        .map_or("Applied the report".into(), |line| format!("Applied the report, and {line}")))
+                }));
             }
         });
         if !scene.keyframes.is_empty()
             && button(ui, true, "Remove keyframes", "Keyframes override the controls for the values that they set.")
         {
-            *scene = cloudmarch::Scene { sun: scene.sun.clone(), moon: scene.moon.clone(), ..self.sky.scene().clone() };
+            *scene = Scene { sun: scene.sun.clone(), moon: scene.moon.clone(), ..self.sky.scene().clone() };
         }
     }
 }

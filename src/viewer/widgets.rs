@@ -1,6 +1,6 @@
 //! Controls whose names, units, ranges and tooltips come from the scene's keys.
 
-use cloudmarch::scene::keys::Key;
+use cloudmarch::scene::keys::{Blend, Key};
 use egui::{Button, ComboBox, Slider, SliderClamping, Ui};
 
 fn find<'a, T>(keys: &'a [Key<T>], name: &str) -> Option<&'a Key<T>> {
@@ -12,6 +12,7 @@ pub fn sliders<T>(ui: &mut Ui, keys: &[Key<T>], names: &[&str], table: &mut T) {
     for key in names.iter().filter_map(|name| find(keys, name)) {
         let Some(mut value) = key.number(table) else { continue };
         let mut slider = Slider::new(&mut value, key.usual.clone()).clamping(SliderClamping::Never);
+        slider = slider.logarithmic(key.blend == Blend::Ratio);
         slider = slider.text(key.name.replace('_', " ")).suffix(format!(" {}", key.unit).trim_end().to_owned());
         slider = if matches!(key.name, "seed" | "octaves") { slider.integer() } else { slider.max_decimals(2) };
         if ui.add(slider).on_hover_text(key.help).changed() {

@@ -185,6 +185,18 @@ fn walls_before_inside_and_behind_cloud_are_veiled_as_the_cpu_says_in_every_proj
 }
 
 #[test]
+fn a_wall_at_the_visibility_has_lost_its_contrast() {
+    let mut renderer = lit(&scene("camera.pitch=2 world.visibility=300"));
+    let mut host = Host::new(&renderer, directx::perspective_infinite_reverse(0.03, 1.0, 0.1));
+    host.converge(&mut renderer);
+    let [near, far] = [70.0, 300.0].map(|metres| {
+        let [white, black] = [0.5, 0.0].map(|grey| host.frame(&mut renderer, 0..SIDE, metres, grey)[SIDE as usize].y);
+        2.0 * (white - black)
+    });
+    assert!((0.4..0.6).contains(&near) && (0.02..0.09).contains(&far), "{near} {far}");
+}
+
+#[test]
 fn the_sky_is_the_references_and_a_mast_leaves_no_halo_or_trail() {
     let scene = with(&Scene::preset("fair").unwrap(), "camera.fov=8 camera.pitch=14 world.ground_albedo=0");
     let mut renderer = lit(&scene);

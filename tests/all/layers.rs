@@ -199,3 +199,30 @@ fn a_box_that_could_not_be_read_back_is_not_written() {
         );
     }
 }
+
+#[test]
+fn grey_scales_the_coverage_and_a_fine_map_keeps_its_detail() {
+    let folder = tempfile::tempdir().unwrap();
+    let mapped = |settings: &str, name: &str, image: image::GrayImage| {
+        let mut scene = scene(&format!("{FROM_ABOVE} {settings}"));
+        image.save(scene.layers[0].map.insert(folder.path().join(name))).unwrap();
+        scene
+    };
+    for (kind, coverage, grey) in
+        [("stratocumulus", 1.0, 143), ("cumulus", 0.6, 80), ("sheet", 1.0, 200), ("cirrus", 0.8, 128)]
+    {
+        let settings =
+            format!("camera.extent=1000000 layer.0.kind={kind} layer.0.coverage={coverage} layer.0.map_width=2000000");
+        let scene = mapped(&settings, &format!("{grey}.png"), image::GrayImage::from_pixel(8, 8, [grey].into()));
+        let share = cloudy_share(&on_gpu(&scene, mask(64, 64)));
+        assert!((share - coverage * f32::from(grey) / 255.0).abs() < 0.06, "{kind}: {share}");
+    }
+    let stripes = image::GrayImage::from_fn(2048, 16, |x, _| [if x % 2 == 0 { 255 } else { 0 }].into());
+    let scene = mapped(
+        "camera.extent=80 layer.0.kind=sheet layer.0.coverage=1 layer.0.map_width=20480",
+        "stripes.png",
+        stripes,
+    );
+    let cloudy: Vec<bool> = on_gpu(&scene, mask(8, 8)).pixels[..8].iter().map(|pixel| pixel.y < 0.9).collect();
+    assert_eq!(cloudy, [true, false].repeat(4));
+}

@@ -16,5 +16,6 @@ mod real_time;
 mod saving;
 mod scene_file;
 mod support;
+mod weather;
 #[cfg(target_os = "linux")]
 mod window;

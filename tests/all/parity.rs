@@ -46,7 +46,7 @@ fn volumes_agree_from_below_inside_and_above() {
 }
 
 #[test]
-fn storms_night_and_orbit_agree() {
+fn weather_night_and_orbit_agree() {
     assert_twins(
         "orbit",
         &with(
@@ -57,6 +57,9 @@ fn storms_night_and_orbit_agree() {
         1.0,
         5.0,
     );
+    let misty_showers = "world.visibility=4000 layer.0.kind=cumulus layer.0.precipitation=8 layer.1.kind=cirrus";
+    assert_twins("showers", &scene(misty_showers), Pass::Color, 1.0, 5.0);
+    assert_twins("dust", &scene("world.visibility=900 world.obscuration=dust"), Pass::Color, 1.0, 5.0);
     for name in ["storm", "moonlight"] {
         assert_twins(name, &Scene::preset(name).unwrap(), Pass::Color, 1.0, 5.0);
     }

@@ -10,9 +10,13 @@ fn parse(text: &str) -> cloudmarch::Result<Scene> {
 
 /// Every value of `original` is in `saved`, which may have newer keys too.
 fn assert_holds(saved: &toml::Value, original: &toml::Value) {
-    match original.as_table() {
-        Some(table) => table.iter().for_each(|(key, value)| assert_holds(&saved[key], value)),
-        None => assert_eq!(saved, original),
+    match original {
+        toml::Value::Table(table) => table.iter().for_each(|(key, value)| assert_holds(&saved[key], value)),
+        toml::Value::Array(items) => {
+            assert_eq!(saved.as_array().unwrap().len(), items.len());
+            items.iter().enumerate().for_each(|(index, item)| assert_holds(&saved[index], item));
+        }
+        _ => assert_eq!(saved, original),
     }
 }
 

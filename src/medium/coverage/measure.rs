@@ -5,10 +5,10 @@ use crate::maths::Random;
 use crate::medium::Medium;
 use crate::medium::cloud::{Cloud, Placement};
 use crate::medium::genus::Genus;
+use crate::medium::mask::Masking;
 use crate::medium::patterns::PATTERNS;
 use crate::medium::shape::{Sight, genus_shape};
 use crate::scene::{Kind, Layer};
-use crate::track::FAR;
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 use std::f32::consts::PI;
@@ -26,7 +26,7 @@ fn is_cloudy(medium: &Medium, cloud: &Cloud, place: Vec2) -> bool {
     let mut depth = 0.0;
     (0..HEIGHTS).any(|index| {
         let point = Vec3::new(place.x, cloud.base + step * (index as f32 + 0.5), place.y);
-        depth += step * genus_shape(cloud, point, FAR, Sight::SHARP).density();
+        depth += step * genus_shape(cloud, point, Masking::NONE, Sight::SHARP).density();
         depth > CLOUDY
     })
 }
