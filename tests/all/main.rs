@@ -7,6 +7,7 @@ mod docs;
 mod embedding;
 mod exports;
 mod geometry;
+mod golden;
 mod hard_cases;
 mod keeping_work;
 mod layers;
