@@ -17,41 +17,37 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+// Each folder imports only from those before it in this order, which a test holds:
+// maths, scene, camera and atmosphere, medium, lighting, frame, then cpu, trace and gpu, then export.
+mod atmosphere;
+mod camera;
 pub mod cpu;
-mod difference;
 mod error;
 #[cfg(feature = "export")]
 pub mod export;
-pub mod geometry;
+mod frame;
 mod gpu;
-mod layout;
-mod lens;
-mod light_grid;
+mod lighting;
 mod maths;
 mod medium;
-mod optics;
-mod picture;
-mod probe;
 pub mod scene;
-mod settings;
-mod sky;
-mod station;
-mod texture;
 pub mod trace;
-mod track;
 
-pub use difference::Difference;
 pub use error::{Error, Result};
+pub use frame::difference::Difference;
+pub use frame::picture::{Picture, Progress};
+pub use frame::probe::{Hit, Line, Meeting, Passage, Probe};
+pub use frame::settings::{Pass, Quality, Still, check_size};
+pub use frame::sky::{Lamp, Sky};
 pub use gpu::{
     Gpu, HostCamera, HostLighting, Output, Renderer, Viewport, ViewportSettings, adapters, is_caught_device_loss,
 };
-pub use medium::grid::Grid;
-pub use picture::{Picture, Progress};
-pub use probe::{Hit, Line, Meeting, Passage, Probe};
+pub use maths::geometry;
+pub use medium::assets::Assets;
+pub use medium::grid_file::Grid;
 pub use scene::Scene;
-pub use settings::{Pass, Quality, Still, check_size};
-pub use sky::{Lamp, Sky};
-pub use {glam, wgpu};
+// The crates whose types are in this one's interface.
+pub use {glam, image, toml, wgpu};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]

@@ -1,7 +1,6 @@
 //! The `cloudmarch` command.
 
 mod cli;
-mod signals;
 mod viewer;
 
 fn main() -> std::process::ExitCode {

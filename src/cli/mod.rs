@@ -89,10 +89,10 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         crate::viewer::run(arguments.scene.load()?, arguments.scene.file, arguments.quality)?;
         return Ok(ExitCode::SUCCESS);
     };
-    crate::signals::on_stop(|| {
+    crate::viewer::signals::on_stop(|| {
         // The terminal may be gone, and then `eprintln` would panic.
         drop(writeln!(std::io::stderr(), "\ncloudmarch: {}", Error::Interrupted));
-        crate::signals::exit_at_once();
+        crate::viewer::signals::exit_at_once();
     });
     match command {
         Command::Render(options) => render::run(&options)?,

@@ -3,7 +3,9 @@
 use super::format::Format;
 use super::formats::{bands, png_encoder};
 use super::whole::{check_not_input, write_whole};
-use crate::{Error, Picture, Result, Scene};
+use crate::frame::picture::Picture;
+use crate::scene::Scene;
+use crate::{Error, Result};
 use image::codecs::gif::{GifEncoder, Repeat};
 use std::path::Path;
 

@@ -2,8 +2,8 @@
 
 use super::stamp::Stamp;
 use super::whole::{Encoded, Out};
-use crate::Picture;
-use crate::texture::Texture;
+use crate::frame::picture::Picture;
+use crate::maths::texture::Texture;
 use glam::{UVec2, UVec3, Vec2, Vec4};
 use std::io::Write;
 

@@ -2,7 +2,7 @@
 
 use super::stamp::Stamp;
 use super::whole::{Encoded, Out};
-use crate::Picture;
+use crate::frame::picture::Picture;
 use exr::meta::attribute::Chromaticities;
 use exr::prelude::{
     AttributeValue, Encoding, Image, ImageAttributes, Layer, LayerAttributes, MetaData, SpecificChannels, Text, Vec2,

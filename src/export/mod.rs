@@ -12,8 +12,11 @@ pub use format::Format;
 pub use stamp::Existing;
 pub use whole::{abandon_writes, check_not_input, check_writable, write_whole};
 
+use crate::frame::picture::Picture;
+use crate::frame::settings::{Pass, Still};
 use crate::scene::Projection;
-use crate::{Error, Pass, Picture, Result, Scene, Still};
+use crate::scene::Scene;
+use crate::{Error, Result};
 use stamp::Stamp;
 use std::path::{Path, PathBuf};
 
@@ -79,7 +82,7 @@ impl Destination {
         let stamp = Stamp::new(
             scene,
             &self.path,
-            crate::lens::image_size(&scene.camera, still.size),
+            crate::camera::lens::image_size(&scene.camera, still.size),
             still.pass,
             self.absolute,
         );

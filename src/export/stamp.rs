@@ -1,7 +1,8 @@
 //! Telling whether a file on disk is the picture that would be written there.
 
 use super::format::Format;
-use crate::{Pass, Scene};
+use crate::frame::settings::{MAX_PIXELS, Pass};
+use crate::scene::Scene;
 use exr::prelude::{ReadChannels, ReadLayers};
 use glam::UVec2;
 use std::path::Path;
@@ -27,7 +28,7 @@ fn decodes(bytes: &[u8], format: Format) -> bool {
     let as_image = |format| {
         let mut reader = image::ImageReader::with_format(std::io::Cursor::new(bytes), format);
         let mut limits = image::Limits::no_limits();
-        limits.max_alloc = Some(crate::settings::MAX_PIXELS * size_of::<[f32; 4]>() as u64);
+        limits.max_alloc = Some(MAX_PIXELS * size_of::<[f32; 4]>() as u64);
         reader.limits(limits);
         reader.decode().is_ok()
     };

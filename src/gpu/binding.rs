@@ -1,6 +1,7 @@
 //! Bind groups, with layouts worked out from what they hold.
 
 use super::resources::Image;
+use super::workarounds::Workarounds;
 use wgpu::{Device, TextureViewDimension};
 
 #[derive(Clone, Copy)]
@@ -22,6 +23,11 @@ pub struct Bound {
 }
 
 impl<'a> Slot<'a> {
+    /// A buffer that the shader declares by the flag `STORAGE_FOR_UNIFORMS`.
+    pub fn uniform_or_storage(device: &Device, data: &'a wgpu::Buffer) -> Self {
+        if Workarounds::of(device).storage_for_uniforms { Self::Input(data) } else { Self::Uniform(data) }
+    }
+
     fn describe(self) -> (wgpu::BindingType, wgpu::BindingResource<'a>) {
         use wgpu::{BindingResource as Resource, BindingType as Type, TextureSampleType};
         let buffer = |ty| Type::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
@@ -57,7 +63,7 @@ impl<'a> Slot<'a> {
 }
 
 /// Binds the slots in order. wgpu shares equal layouts, so any group of the same shape fits the same pipeline.
-pub fn bind(device: &Device, slots: &[Slot]) -> Bound {
+pub fn bind(device: &Device, label: &str, slots: &[Slot]) -> Bound {
     let (layouts, entries): (Vec<_>, Vec<_>) = (slots.iter().zip(0..))
         .map(|(slot, binding)| {
             let (ty, resource) = slot.describe();
@@ -70,9 +76,14 @@ pub fn bind(device: &Device, slots: &[Slot]) -> Bound {
             )
         })
         .unzip();
-    let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &layouts });
+    let layout =
+        device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries: &layouts });
     Bound {
-        group: device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &layout, entries: &entries }),
+        group: device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some(label),
+            layout: &layout,
+            entries: &entries,
+        }),
         layout,
     }
 }

@@ -1,5 +1,6 @@
 //! Finding a device, for programs that have none of their own, and waiting on it.
 
+use super::resources::{Image, buffer};
 use crate::{Error, Result};
 use std::cell::Cell;
 use std::panic::AssertUnwindSafe;
@@ -53,6 +54,7 @@ impl Gpu {
         };
         let adapter = adapter.filter(can_compute).ok_or(Error::NoAdapter)?;
         let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
+            label: Some("cloudmarch"),
             required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
             required_limits: wgpu::Limits::default().or_worse_values_from(&adapter.limits()),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
@@ -81,7 +83,8 @@ impl Gpu {
 
     /// Records commands and submits them, without waiting. A real-time loop uses this, so that CPU and GPU overlap.
     pub fn submit(&self, record: impl FnOnce(&mut wgpu::CommandEncoder) -> Result<()>) -> Result<()> {
-        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let mut encoder =
+            self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("cloudmarch") });
         let recorded = record(&mut encoder);
         self.queue.submit([encoder.finish()]);
         recorded.and(self.check())
@@ -94,7 +97,7 @@ impl Gpu {
 
     /// A texture to draw to with no window, which can be read back.
     pub fn target(&self, size: glam::UVec2, format: wgpu::TextureFormat) -> wgpu::TextureView {
-        super::resources::Image::drawn(&self.device, size, format).view
+        Image::drawn(&self.device, "target", size, format).view
     }
 
     /// Reads back a texture of four bytes a pixel.
@@ -116,7 +119,7 @@ impl Gpu {
 }
 
 pub fn run(device: &wgpu::Device, queue: &wgpu::Queue, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> Result<()> {
-    let mut encoder = device.create_command_encoder(&Default::default());
+    let mut encoder = device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("cloudmarch") });
     record(&mut encoder);
     queue.submit([encoder.finish()]);
     wait(device)
@@ -148,7 +151,7 @@ pub fn read_back<T: bytemuck::Pod>(
     bytes: u64,
     fill: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
 ) -> Result<Vec<T>> {
-    let buffer = super::resources::buffer(device, bytes, wgpu::BufferUsages::MAP_READ);
+    let buffer = buffer(device, "read back", bytes, wgpu::BufferUsages::MAP_READ);
     run(device, queue, |encoder| {
         fill(encoder, &buffer);
         encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., drop);

@@ -1,30 +1,21 @@
 //! Lets a host light its own world from the sky.
 
 use super::binding::{Bound, Slot, bind};
-use super::marching::{RayImages, Rays};
+use super::ray_images::RayImages;
 use super::recorder::Recorder;
+use super::renderer::Renderer;
 use super::resources::{Image, uniform};
-use super::{Renderer, shaders};
-use crate::layout::shared_struct;
-use crate::lens::Lens;
+use super::shaders::host_source;
+use super::uniforms::{HostLight, Rays};
+use crate::camera::lens::Lens;
+use crate::frame::settings::{Pass, Quality};
+use crate::maths::layout::shader_bytes;
 use crate::scene::{Camera, Projection};
-use crate::{Pass, Quality};
-use glam::{UVec2, UVec3, Vec2, Vec3};
+use glam::{UVec2, UVec3, Vec2};
 
 const FACE: u32 = 64;
 /// The rows of all six faces that are refreshed each frame.
 const SLICE: u32 = 2;
-
-shared_struct! {
-    HostLight {
-        /// The host's origin, as the renderers address it.
-        origin: Vec3,
-        /// From the renderers' unit of light to the host's.
-        gain: f32,
-        illuminance: Vec3,
-        unused: f32,
-    }
-}
 
 /// A bind group and WGSL functions that give a host's shaders cloud shadow, sunlight, ambient light and reflections.
 pub struct HostLighting {
@@ -48,7 +39,7 @@ impl HostLighting {
     /// cloudmarch_environment(direction: vec3f) -> vec3f
     /// ```
     pub fn wgsl(group: u32) -> String {
-        shaders::for_host(group)
+        host_source(group)
     }
 
     /// The bind group's layout, for fragment and compute shaders.
@@ -67,11 +58,19 @@ impl Renderer {
     pub fn host_lighting(&self) -> HostLighting {
         let (device, tables) = (&self.device, &self.tables);
         let (format, usage) = (wgpu::TextureFormat::Rgba16Float, wgpu::TextureUsages::COPY_DST);
-        let cube = Image::new(device, UVec3::new(FACE, FACE, 6), wgpu::TextureViewDimension::Cube, format, usage);
-        let uniform = uniform::<HostLight>(device);
+        let cube = Image::new(
+            device,
+            "environment",
+            UVec3::new(FACE, FACE, 6),
+            wgpu::TextureViewDimension::Cube,
+            format,
+            usage,
+        );
+        let uniform = uniform::<HostLight>(device, "host light");
         let uniforms = [&uniform, &tables.lighting, &tables.grid].map(Slot::Uniform);
-        let images = [&self.light.radiance, &self.light.flux, &cube].map(Slot::Read);
-        let bound = bind(device, &[&uniforms[..], &[Slot::Sampler(&tables.clamped)], &images].concat());
+        let images = [&self.light.radiance.image, &self.light.flux.image, &cube].map(Slot::Read);
+        let bound =
+            bind(device, "host lighting", &[&uniforms[..], &[Slot::Sampler(&tables.clamped)], &images].concat());
         HostLighting {
             uniform,
             marched: RayImages::new(device, UVec2::new(6 * FACE, FACE)),
@@ -86,13 +85,9 @@ impl Renderer {
     pub fn light_host(&mut self, encoder: &mut wgpu::CommandEncoder, lighting: &mut HostLighting) {
         let (lamp, exposure) = (self.sky.lamp(), self.exposure());
         let illuminance = lamp.color * lamp.illuminance * exposure;
-        let light = HostLight {
-            origin: self.sky.relative(self.host_origin),
-            gain: exposure / self.sky.unit,
-            illuminance,
-            unused: 0.0,
-        };
-        self.queue.write_buffer(&lighting.uniform, 0, bytemuck::bytes_of(&light));
+        let light =
+            HostLight { origin: self.sky.relative(self.host_origin), gain: exposure / self.sky.unit, illuminance };
+        self.queue.write_buffer(&lighting.uniform, 0, &shader_bytes(&light));
 
         let is_current = lighting.drawn_at.replace(self.jumps) == Some(self.jumps);
         let (first, rows) = if is_current { (lighting.next_row, SLICE) } else { (0, FACE) };
@@ -109,7 +104,7 @@ impl Renderer {
             )
         };
         let (march, marched) = (self.march(), &lighting.marched);
-        self.queue.write_buffer(&marched.rays, 0, bytemuck::bytes_of(&rays));
+        self.queue.write_buffer(&marched.rays, 0, &shader_bytes(&rays));
         let groups = [&self.tables.bound, &self.light.volume, &marched.bound];
         Recorder { encoder, timer: self.timer.as_mut() }.compute("environment", &march, &groups, rays.count.extend(1));
         for face in 0..6 {

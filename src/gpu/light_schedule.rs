@@ -3,13 +3,19 @@
 //! A cycle rebuilds every cascade, widest first. Cycles run slowly while the sky drifts, quickly after an edit,
 //! and stop when nothing changes. After a cut a rough cycle runs at once, so that no frame has another sky's light.
 
-use crate::Sky;
-use crate::light_grid::{CASCADES, Cascade, LightGrid, SWEEPS, drifted_camera};
+use crate::frame::sky::Sky;
+use crate::lighting::light_grid::{CASCADES, Cascade, LightGrid, SWEEPS, drifted_camera};
 use glam::DVec2;
 
 /// The frames that a cycle takes while the sky drifts, and while it catches up.
 const DRIFT_FRAMES: f32 = 150.0;
 const HURRY_FRAMES: f32 = 5.0;
+/// The finest cells by which the light may lag the camera before a cycle hurries, and before the move is a cut.
+const HURRY_LAG: f64 = 8.0;
+const CUT_LAG: f64 = 40.0;
+/// The radians that the sun may turn, and the levels that may change between cloudy and clear, short of a cut.
+const CUT_TURN: f32 = 0.2;
+const CUT_LEVELS: usize = 2;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stage {
@@ -72,8 +78,8 @@ impl LightSchedule {
             hurried: 1,
             cut: true,
             moving: true,
-            wanted: LightGrid::new(sky),
-            camera: drifted_camera(sky),
+            wanted: LightGrid::new(sky.environment()),
+            camera: drifted_camera(sky.scene()),
             drawn: Default::default(),
             building: Default::default(),
         }
@@ -85,21 +91,21 @@ impl LightSchedule {
     }
 
     pub fn sky_changed(&mut self, sky: &Sky, earlier: &Sky, jumped: bool) {
-        let before = std::mem::replace(&mut self.wanted, LightGrid::new(sky));
-        self.camera = drifted_camera(sky);
+        let before = std::mem::replace(&mut self.wanted, LightGrid::new(sky.environment()));
+        self.camera = drifted_camera(sky.scene());
         let members = |grid: &LightGrid| grid.levels.map(|level| level.members != 0);
         let moved_levels =
             members(&before).iter().zip(members(&self.wanted)).filter(|(then, now)| *then != now).count();
         let (corner, cell) = self.wanted_place(0);
         let lag = corner.distance(self.drawn[0].0) / f64::from(cell);
         let turned = sky.lighting.key_direction().distance(earlier.lighting.key_direction());
-        self.cut |= lag > 40.0
+        self.cut |= lag > CUT_LAG
             || cell != self.drawn[0].1
-            || moved_levels > 2
-            || turned > 0.2
+            || moved_levels > CUT_LEVELS
+            || turned > CUT_TURN
             || (sky.scene().seed, sky.scene().layers.len()) != (earlier.scene().seed, earlier.scene().layers.len());
         self.owed = if self.next == 0 { 1 } else { 2 };
-        if jumped || self.cut || lag > 8.0 {
+        if jumped || self.cut || lag > HURRY_LAG {
             self.hurried = self.owed;
         }
         self.moving = true;
@@ -151,7 +157,7 @@ impl LightSchedule {
 
     /// The grid as the steps given out so far leave it.
     pub fn grid(&self) -> LightGrid {
-        let placed = |(corner, cell): Place| Cascade { corner: (corner - self.camera).as_vec2(), cell, unused: 0.0 };
+        let placed = |(corner, cell): Place| Cascade { corner: (corner - self.camera).as_vec2(), cell };
         LightGrid { drawn: self.drawn.map(placed), building: self.building.map(placed), ..self.wanted }
     }
 }

@@ -1,8 +1,8 @@
 //! The march's pipelines. Each is compiled when a sky first needs it, since that takes seconds on some drivers.
 
 use super::binding::Bound;
-use super::{pipelines, shaders};
-use crate::medium::Intricacy;
+use super::pipelines::compute_pipeline;
+use crate::medium::whole::Intricacy;
 use std::sync::{Arc, OnceLock};
 use std::thread::JoinHandle;
 
@@ -17,10 +17,11 @@ struct Compiler {
 impl Compiler {
     fn compile(&self, intricacy: Intricacy) -> &wgpu::ComputePipeline {
         self.pipelines[intricacy as usize].get_or_init(|| {
-            let switches =
-                [("ONLY_GENERA", intricacy != Intricacy::Any), ("NO_OVERLAPS", intricacy == Intricacy::SeparateGenera)];
-            let constants = switches.map(|(name, on)| (name, on.into()));
-            pipelines::specialised_pipeline(&self.device, shaders::march(), &constants, &self.groups.each_ref())
+            let switches = [
+                ("ONLY_GENERA", intricacy != Intricacy::Any),
+                ("SEPARATE_GENERA", intricacy == Intricacy::SeparateGenera),
+            ];
+            compute_pipeline(&self.device, "march", &switches, &self.groups.each_ref())
         })
     }
 }

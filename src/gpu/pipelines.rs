@@ -1,68 +1,80 @@
-//! Compute and full-screen pipelines from WGSL.
+//! Compute and full-screen pipelines, each named for its file in `shaders/gpu/passes`.
 
 use super::binding::Bound;
+use super::shaders::pass_source;
+use super::workarounds::Workarounds;
 use wgpu::Device;
 
-fn compile(device: &Device, source: String, groups: &[&Bound]) -> (wgpu::ShaderModule, wgpu::PipelineLayout) {
+/// Values for a shader's `override` switches.
+pub type Switches<'a> = &'a [(&'a str, bool)];
+
+fn constants(switches: Switches<'_>) -> Vec<(&str, f64)> {
+    switches.iter().map(|&(name, on)| (name, on.into())).collect()
+}
+
+fn module(device: &Device, label: &str, source: String) -> wgpu::ShaderModule {
+    device.create_shader_module(wgpu::ShaderModuleDescriptor {
+        label: Some(label),
+        source: wgpu::ShaderSource::Wgsl(source.into()),
+    })
+}
+
+fn layout(device: &Device, label: &str, groups: &[&Bound]) -> wgpu::PipelineLayout {
     let layouts: Vec<_> = groups.iter().map(|bound| Some(&bound.layout)).collect();
-    (
-        device.create_shader_module(wgpu::ShaderModuleDescriptor {
-            label: None,
-            source: wgpu::ShaderSource::Wgsl(source.into()),
-        }),
-        device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label: None,
-            bind_group_layouts: &layouts,
-            immediate_size: 0,
-        }),
-    )
+    device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+        label: Some(label),
+        bind_group_layouts: &layouts,
+        immediate_size: 0,
+    })
 }
 
-pub fn compute_pipeline(device: &Device, source: String, groups: &[&Bound]) -> wgpu::ComputePipeline {
-    specialised_pipeline(device, source, &[], groups)
+pub fn compute_pipeline(device: &Device, pass: &str, switches: Switches, groups: &[&Bound]) -> wgpu::ComputePipeline {
+    pipeline_from_source(device, pass, pass_source(pass, Workarounds::of(device)), switches, groups)
 }
 
-pub fn specialised_pipeline(
+pub fn pipeline_from_source(
     device: &Device,
+    label: &str,
     source: String,
-    constants: &[(&str, f64)],
+    switches: Switches,
     groups: &[&Bound],
 ) -> wgpu::ComputePipeline {
-    let (module, layout) = compile(device, source, groups);
     device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label: None,
-        layout: Some(&layout),
-        module: &module,
-        entry_point: Some("main"),
-        compilation_options: wgpu::PipelineCompilationOptions { constants, ..Default::default() },
+        label: Some(label),
+        layout: Some(&layout(device, label, groups)),
+        module: &module(device, label, source),
+        entry_point: None,
+        compilation_options: wgpu::PipelineCompilationOptions { constants: &constants(switches), ..Default::default() },
         cache: None,
     })
 }
 
-/// A pipeline that runs the fragment shader `entry` over its whole targets.
+/// A pipeline that runs a fragment shader over its whole targets.
 pub fn screen_pipeline(
     device: &Device,
-    source: String,
-    entry: &str,
-    constants: &[(&str, f64)],
+    pass: &str,
+    switches: Switches,
     groups: &[&Bound],
     targets: &[Option<wgpu::ColorTargetState>],
 ) -> wgpu::RenderPipeline {
-    let (module, layout) = compile(device, source, groups);
-    let options = || wgpu::PipelineCompilationOptions { constants, ..Default::default() };
+    let [vertex, fragment] =
+        ["screen", pass].map(|pass| module(device, pass, pass_source(pass, Workarounds::of(device))));
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: None,
-        layout: Some(&layout),
+        label: Some(pass),
+        layout: Some(&layout(device, pass, groups)),
         vertex: wgpu::VertexState {
-            module: &module,
-            entry_point: Some("cover_screen"),
-            compilation_options: options(),
+            module: &vertex,
+            entry_point: None,
+            compilation_options: Default::default(),
             buffers: &[],
         },
         fragment: Some(wgpu::FragmentState {
-            module: &module,
-            entry_point: Some(entry),
-            compilation_options: options(),
+            module: &fragment,
+            entry_point: None,
+            compilation_options: wgpu::PipelineCompilationOptions {
+                constants: &constants(switches),
+                ..Default::default()
+            },
             targets,
         }),
         primitive: Default::default(),

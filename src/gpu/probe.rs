@@ -1,48 +1,19 @@
 //! The probe, answered by the shaders.
 
 use super::binding::{Slot, bind};
-use super::context::read_back;
+use super::context::{Gpu, read_back};
 use super::pipelines::compute_pipeline;
 use super::recorder::Recorder;
-use super::resources::{buffer, uniform};
+use super::resources::uniform;
 use super::sky_tables::SkyTables;
-use super::{Gpu, shaders};
-use crate::geometry::Ray;
-use crate::layout::shared_struct;
-use crate::medium::cloud::Cloud;
-use crate::scene::MAX_VERTICES;
-use crate::track::FAR;
-use crate::{Hit, Line, Passage, Probe, Result, Sky};
-use glam::{DVec3, UVec3, Vec3, Vec4};
-
-shared_struct! {
-    Question {
-        cloud: Cloud,
-        vertices: [Vec4; MAX_VERTICES],
-        origin: Vec3,
-        vertex_count: u32,
-        direction: Vec3,
-        /// `FAR` for a ray, which has no `end`.
-        length: f32,
-        end: Vec3,
-        unused: u32,
-    }
-}
-
-shared_struct! {
-    Answer {
-        transmittance: f32,
-        /// Negative for a miss.
-        t: f32,
-        inside_region: u32,
-        noise: f32,
-        density: f32,
-        optical_depth: f32,
-        /// The distance at which the line first meets cloud, or a negative number.
-        meeting: f32,
-        meeting_density: f32,
-    }
-}
+use super::uniforms::{Answer, Question};
+use crate::frame::probe::{Hit, Line, Passage, Probe};
+use crate::frame::sky::Sky;
+use crate::maths::functions::FAR;
+use crate::maths::geometry::Ray;
+use crate::maths::layout::shader_bytes;
+use crate::{Error, Result};
+use glam::{DVec3, UVec3, Vec3};
 
 impl Gpu {
     /// [`Sky::probe`], worked out by the shaders.
@@ -51,19 +22,18 @@ impl Gpu {
         let (ray, length) = line.measured()?;
         let sky = sky.centred_on(ray.origin)?;
         let tables = SkyTables::new(device, queue, &sky);
-        let question = uniform::<Question>(device);
-        let answer =
-            buffer(device, size_of::<Answer>() as u64, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC);
-        let bound = bind(device, &[Slot::Uniform(&question), Slot::Storage(&answer)]);
-        let pipeline = compute_pipeline(device, shaders::probe(), &[&tables.bound, &bound]);
+        let question = uniform::<Question>(device, "question");
+        let answer = uniform::<Answer>(device, "answer");
+        let bound = bind(device, "probe", &[Slot::Uniform(&question), Slot::Storage(&answer)]);
+        let pipeline = compute_pipeline(device, "probe", &[], &[&tables.bound, &bound]);
         let ask = |about: &Sky, asked: Question| -> Result<Answer> {
-            queue.write_buffer(&tables.medium, 0, bytemuck::bytes_of(&about.medium.data));
-            queue.write_buffer(&question, 0, bytemuck::bytes_of(&asked));
-            let answers: Vec<Answer> = read_back(device, queue, answer.size(), |encoder, out| {
+            queue.write_buffer(&tables.medium, 0, &shader_bytes(&about.medium.data));
+            queue.write_buffer(&question, 0, &shader_bytes(&asked));
+            let bytes: Vec<u8> = read_back(device, queue, answer.size(), |encoder, out| {
                 Recorder { encoder, timer: None }.compute("probe", &pipeline, &[&tables.bound, &bound], UVec3::ONE);
                 encoder.copy_buffer_to_buffer(&answer, 0, out, 0, None);
             })?;
-            self.check().map(|()| answers[0])
+            self.check().and(encase::StorageBuffer::new(bytes).create().map_err(Error::device))
         };
         let along = |ray: &Ray, length: f64| Question {
             origin: sky.relative(ray.origin),
@@ -72,7 +42,7 @@ impl Gpu {
             end: if let Line::Segment(segment) = line { sky.relative(segment.to) } else { Vec3::ZERO },
             ..Question::default()
         };
-        let hits = sky.layer_clouds().zip(&sky.scene().layers).map(|(cloud, layer)| {
+        let hits = sky.medium.layers.iter().copied().zip(&sky.scene().layers).map(|(cloud, layer)| {
             let mut asked = Question { cloud, vertex_count: layer.region.len() as u32, ..along(&ray, length) };
             for (vertex, point) in asked.vertices.iter_mut().zip(&layer.region) {
                 *vertex = sky.relative(DVec3::new(point.x, cloud.base.into(), point.y)).extend(0.0);

@@ -1,24 +1,28 @@
 //! Short ways to make buffers, samplers and textures.
 
-use crate::texture::{Texel, Texture};
+use super::workarounds::Workarounds;
+use crate::maths::texture::{Texel, Texture};
 use glam::{UVec2, UVec3};
 use wgpu::{BufferUsages, Device, TextureFormat, TextureUsages, TextureViewDimension};
 
-pub fn buffer(device: &Device, size: u64, usage: BufferUsages) -> wgpu::Buffer {
+pub fn buffer(device: &Device, label: &str, size: u64, usage: BufferUsages) -> wgpu::Buffer {
     device.create_buffer(&wgpu::BufferDescriptor {
-        label: None,
+        label: Some(label),
         size,
         usage: usage | BufferUsages::COPY_DST,
         mapped_at_creation: false,
     })
 }
 
-pub fn uniform<T>(device: &Device) -> wgpu::Buffer {
-    buffer(device, size_of::<T>() as u64, BufferUsages::UNIFORM)
+/// Room for a shared struct, which can be bound as a uniform or as storage.
+pub fn uniform<T: encase::ShaderType>(device: &Device, label: &str) -> wgpu::Buffer {
+    let usage = BufferUsages::UNIFORM | BufferUsages::STORAGE | BufferUsages::COPY_SRC;
+    buffer(device, label, T::min_size().get().next_multiple_of(16), usage)
 }
 
-pub fn sampler(device: &Device, mode: wgpu::AddressMode) -> wgpu::Sampler {
+pub fn sampler(device: &Device, label: &str, mode: wgpu::AddressMode) -> wgpu::Sampler {
     device.create_sampler(&wgpu::SamplerDescriptor {
+        label: Some(label),
         address_mode_u: mode,
         address_mode_v: mode,
         address_mode_w: mode,
@@ -38,13 +42,14 @@ pub struct Image {
 impl Image {
     pub fn new(
         device: &Device,
+        label: &str,
         size: UVec3,
         dimension: TextureViewDimension,
         format: TextureFormat,
         usage: TextureUsages,
     ) -> Self {
         let texture = device.create_texture(&wgpu::TextureDescriptor {
-            label: None,
+            label: Some(label),
             size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: size.z },
             mip_level_count: 1,
             sample_count: 1,
@@ -54,32 +59,30 @@ impl Image {
             view_formats: &[],
         });
         Self {
-            view: texture
-                .create_view(&wgpu::TextureViewDescriptor { dimension: Some(dimension), ..Default::default() }),
+            view: texture.create_view(&wgpu::TextureViewDescriptor {
+                label: Some(label),
+                dimension: Some(dimension),
+                ..Default::default()
+            }),
             dimension,
         }
     }
 
     /// Half-float RGBA that a compute pass writes.
-    pub fn computed(device: &Device, size: UVec2) -> Self {
-        Self::computed_as(device, size, TextureFormat::Rgba16Float)
+    pub fn computed(device: &Device, label: &str, size: UVec2) -> Self {
+        Self::computed_as(device, label, size, TextureFormat::Rgba16Float)
     }
 
-    pub fn computed_as(device: &Device, size: UVec2, format: TextureFormat) -> Self {
+    pub fn computed_as(device: &Device, label: &str, size: UVec2, format: TextureFormat) -> Self {
         let usage = TextureUsages::STORAGE_BINDING | TextureUsages::COPY_SRC;
-        Self::new(device, size.extend(1), TextureViewDimension::D2, format, usage)
+        Self::new(device, label, size.extend(1), TextureViewDimension::D2, format, usage)
     }
 
-    /// Slices that a compute pass writes. wgpu's GL backend can write only the first slice of a 3D texture,
-    /// so whatever is filtered in 3D is written as slices and copied to a volume.
-    pub fn slices(device: &Device, size: UVec3) -> Self {
+    /// Slices that one compute pass writes and another reads.
+    pub fn slices(device: &Device, label: &str, size: UVec3) -> Self {
         let usage = TextureUsages::STORAGE_BINDING | TextureUsages::COPY_SRC;
-        // One spare slice: that backend takes square slices in a multiple of six for cubemaps.
-        Self::new(device, size + UVec3::Z, TextureViewDimension::D2Array, TextureFormat::Rgba16Float, usage)
-    }
-
-    pub fn volume(device: &Device, size: UVec3) -> Self {
-        Self::new(device, size, TextureViewDimension::D3, TextureFormat::Rgba16Float, TextureUsages::COPY_DST)
+        let size = size.with_z(Workarounds::of(device).array_slices(size.z));
+        Self::new(device, label, size, TextureViewDimension::D2Array, TextureFormat::Rgba16Float, usage)
     }
 
     /// Copies a rectangle of one slice into another image.
@@ -94,24 +97,11 @@ impl Image {
         );
     }
 
-    /// Copies every slice into a volume, from its slice `first` on.
-    pub fn stack_into(&self, encoder: &mut wgpu::CommandEncoder, volume: &Image, first: u32) {
-        let size = self.view.texture().size();
-        for slice in 0..size.depth_or_array_layers - 1 {
-            self.copy(
-                encoder,
-                UVec3::Z * slice,
-                volume,
-                UVec3::Z * (first + slice),
-                UVec2::new(size.width, size.height),
-            );
-        }
-    }
-
     /// One that a render pass writes, and that can be read back.
-    pub fn drawn(device: &Device, size: UVec2, format: TextureFormat) -> Self {
+    pub fn drawn(device: &Device, label: &str, size: UVec2, format: TextureFormat) -> Self {
         Self::new(
             device,
+            label,
             size.extend(1),
             TextureViewDimension::D2,
             format,
@@ -122,6 +112,7 @@ impl Image {
     /// A copy of a table on the host, in half floats.
     pub fn uploaded<T: Texel>(
         device: &Device,
+        label: &str,
         queue: &wgpu::Queue,
         table: &Texture<T>,
         dimension: TextureViewDimension,
@@ -131,7 +122,7 @@ impl Image {
             8 => TextureFormat::Rg16Float,
             _ => TextureFormat::Rgba16Float,
         };
-        let image = Self::new(device, table.size, dimension, format, TextureUsages::COPY_DST);
+        let image = Self::new(device, label, table.size, dimension, format, TextureUsages::COPY_DST);
         image.upload(queue, table);
         image
     }
@@ -143,5 +134,47 @@ impl Image {
             wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row), rows_per_image: Some(table.size.y) };
         let size = wgpu::Extent3d { depth_or_array_layers: table.size.z, ..texture.size() };
         queue.write_texture(texture.as_image_copy(), bytemuck::cast_slice(&table.halves()), layout, size);
+    }
+}
+
+/// A 3D texture that a compute pass writes, a run of slices at a time, and others filter.
+#[derive(Clone)]
+pub struct Volume {
+    pub image: Image,
+    /// What the pass writes instead, where the driver needs that.
+    staging: Option<Image>,
+    run: UVec3,
+}
+
+impl Volume {
+    /// It holds `runs` boxes of size `run`, one on another.
+    pub fn new(device: &Device, label: &str, run: UVec3, runs: u32) -> Self {
+        let staging = Workarounds::of(device).staged_volumes.then(|| Image::slices(device, label, run));
+        let usage = if staging.is_some() { TextureUsages::COPY_DST } else { TextureUsages::STORAGE_BINDING };
+        let size = run.with_z(run.z * runs);
+        Self {
+            image: Image::new(device, label, size, TextureViewDimension::D3, TextureFormat::Rgba16Float, usage),
+            staging,
+            run,
+        }
+    }
+
+    /// What the pass binds as its `VolumeOut`.
+    pub fn written(&self) -> &Image {
+        self.staging.as_ref().unwrap_or(&self.image)
+    }
+
+    /// Call it after the pass that writes a run.
+    pub fn finish(&self, encoder: &mut wgpu::CommandEncoder, run: u32) {
+        let Some(staging) = &self.staging else { return };
+        for slice in 0..self.run.z {
+            staging.copy(
+                encoder,
+                UVec3::Z * slice,
+                &self.image,
+                UVec3::Z * (run * self.run.z + slice),
+                self.run.truncate(),
+            );
+        }
     }
 }

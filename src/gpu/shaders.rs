@@ -1,125 +1,107 @@
-//! Puts each pass's WGSL together: the constants and structs that Rust declares, then the files that it needs.
+//! Links each pass's WGSL from its imports, with WESL. `package::rust` is what Rust declares for the shaders.
 
-use super::history::Frame;
-use super::host_lighting::HostLight;
-use super::host_view::{HAZE_DOUBLINGS, HAZE_GRID, HAZE_NEAR};
-use super::light::LightJob;
-use super::marching::Rays;
-use super::probe::{Answer, Question};
-use crate::cpu::{
-    light_cells::OPAQUE, light_volume::SHADOW_SCALE, march::HAZE_DISTANCE, obscurant_march::*, shade::*, walk::*,
-};
-use crate::geometry::{ON_EDGE, PARALLEL};
-use crate::layout::{Layout, Literal};
-use crate::lens::*;
-use crate::light_grid::*;
-use crate::maths::{HALF_LIMIT, LUMA};
-use crate::medium::{
-    Deck, MediumData, billows::BILLOW_MEAN, cloud::*, mask::*, obscurant::*, patterns::*, sheet::OCTAVE_GAIN,
-};
-use crate::optics::{air::*, discs::*, haze::*, lights::*, phase::*, tone::DAYLIGHT_BALANCE};
-use crate::probe::{MEETING_DEPTHS, PROBE_GROWTH};
-use crate::scene::{MAX_LAYERS, MAX_VERTICES};
-use crate::settings::Pass;
-use crate::track::{EARTH_RADIUS, FAR};
-use std::f32::consts::PI;
+use super::uniforms::{Answer, Frame, HostLight, LightJob, Question};
+use super::workarounds::Workarounds;
+use crate::lighting::light_grid::LightGrid;
+use crate::lighting::lights::Lighting;
+use crate::maths::layout::{Declarations, Wgsl};
+use crate::medium::whole::MediumData;
+use include_dir::{Dir, include_dir};
+use std::borrow::Cow;
 use std::sync::LazyLock;
+use wesl::{CompileOptions, Mangler, ModulePath, NoMangler, ResolveError, Resolver};
 
-const PASS_COLOR: u32 = Pass::Color as u32;
-const PASS_CLOUDS: u32 = Pass::Clouds as u32;
-const PASS_SHADOW: u32 = Pass::Shadow as u32;
+pub static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
 
-macro_rules! constants {
-    ($($name:ident)*) => { [$(format!("const {} = {};\n", stringify!($name), $name.literal())),*].concat() };
-}
-
-static DECLARATIONS: LazyLock<String> = LazyLock::new(|| {
-    let constants = constants!(
-        PI LUMA HALF_LIMIT FAR EARTH_RADIUS PARALLEL ON_EDGE MAX_VERTICES MAX_LAYERS PASS_COLOR PASS_CLOUDS PASS_SHADOW
-        LENS_PLANAR LENS_EQUIRECT LENS_FISHEYE LENS_CUBEMAP
-        FORM_GENUS FORM_GRID FORM_PERLIN FORM_FIBRES FORM_PRECIPITATION FORM_OBSCURATION FOG_TAPER STREAK_CONTRAST GREY_TOPS GREY_FEET
-        CORONA_WEIGHTS CORONA_POWERS OBSCURANT_STRIDE FEWEST_OBSCURANT_STEPS NO_MASK DETAIL_RATIO BILLOW_MEAN ANVIL ANVIL_DRIFT PERLIN_PERIOD OCTAVE_GAIN
-        CLIMATE_RATIO CLIMATE_WARP PHASE_AEROSOL PHASE_RAYLEIGH PHASE_ANALYTIC PHASE_SIZE
-        AIR_TOP RAYLEIGH RAYLEIGH_HEIGHT AEROSOL AEROSOL_HEIGHT AEROSOL_ALBEDO AEROSOL_PEAK OZONE DISC_RADIUS DEPTH_SIZE GLOW_SIZE
-        HAZE_STEPS GRAZING_GLOW HAZE_DISTANCE STAR_CELLS COLUMNS LEVELS CASCADES CASCADE_RATIO CASCADE_REACH SHEET_THICKNESS
-        OPAQUE STRATA MARKS MARK_SWAY STRATUM_WIDTHS SPENT SHEET_ROUGHNESS RELIEF CREASE_SHADE CLOUDLET_GLOW SHADE_TAPS AMBIENT_BLEND
-        HAZE_DOUBLINGS HAZE_GRID HAZE_NEAR AMBIENT_REACH SHADOW_SCALE DAYLIGHT_BALANCE PROBE_GROWTH MEETING_DEPTHS
-    );
-    let structs = [
-        Cloud::layout,
-        Deck::layout,
-        MediumData::layout,
-        Light::layout,
-        Lighting::layout,
-        Discs::layout,
-        Lens::layout,
-        Level::layout,
-        Cascade::layout,
-        LightGrid::layout,
-        LightJob::layout,
-        Rays::layout,
-        Frame::layout,
-        HostLight::layout,
-        Question::layout,
-        Answer::layout,
+static RUST_MODULE: LazyLock<String> = LazyLock::new(|| {
+    let constants = [
+        crate::atmosphere::air::wgsl_constants,
+        crate::atmosphere::discs::wgsl_constants,
+        crate::camera::lens::wgsl_constants,
+        crate::camera::tone::wgsl_constants,
+        crate::frame::probe::wgsl_constants,
+        crate::frame::rays::wgsl_constants,
+        crate::gpu::uniforms::wgsl_constants,
+        crate::lighting::aerial_perspective::wgsl_constants,
+        crate::lighting::fitted::wgsl_constants,
+        crate::lighting::light_cells::wgsl_constants,
+        crate::lighting::light_grid::wgsl_constants,
+        crate::lighting::light_volume::wgsl_constants,
+        crate::lighting::shade::wgsl_constants,
+        crate::maths::curved_ray::wgsl_constants,
+        crate::maths::functions::wgsl_constants,
+        crate::maths::random::wgsl_constants,
+        crate::medium::cloud::wgsl_constants,
+        crate::medium::mask::wgsl_constants,
+        crate::medium::noise::billows::wgsl_constants,
+        crate::medium::noise::weather::wgsl_constants,
+        crate::medium::obscurant_march::wgsl_constants,
+        crate::medium::opacity_march::wgsl_constants,
+        crate::medium::phase::wgsl_constants,
+        crate::medium::shapes::fibres::wgsl_constants,
+        crate::medium::shapes::fog::wgsl_constants,
+        crate::medium::shapes::genus::wgsl_constants,
+        crate::medium::shapes::perlin::wgsl_constants,
+        crate::medium::shapes::precipitation::wgsl_constants,
+        crate::medium::shapes::sample::wgsl_constants,
+        crate::medium::shapes::sheet::wgsl_constants,
     ];
-    constants + &structs.map(|layout: fn() -> Layout| layout().declaration()).concat()
+    let mut structs = Declarations::new();
+    let outermost = [
+        MediumData::declare,
+        Lighting::declare,
+        LightGrid::declare,
+        LightJob::declare,
+        Frame::declare,
+        HostLight::declare,
+        Question::declare,
+        Answer::declare,
+    ];
+    for declare in outermost {
+        declare(&mut structs);
+    }
+    constants.iter().map(|declare| declare()).chain(structs.into_values()).collect()
 });
 
-macro_rules! files {
-    ($($name:ident)*) => { concat!($(include_str!(concat!("../../shaders/", stringify!($name), ".wgsl"))),*) };
+/// The files, with one more module, `package::given`, whose text is known only now.
+struct Sources<'a>(&'a str);
+
+impl Resolver for Sources<'_> {
+    fn resolve_source<'a>(&'a self, path: &ModulePath) -> std::result::Result<Cow<'a, str>, ResolveError> {
+        let source = match path.components.join("/").as_str() {
+            "rust" => Some(RUST_MODULE.as_str()),
+            "given" => Some(self.0),
+            name => FILES.get_file(format!("{name}.wgsl")).and_then(|file| file.contents_utf8()),
+        };
+        source.map(Cow::from).ok_or_else(|| ResolveError::ModuleNotFound(path.clone(), "no such shader".into()))
+    }
 }
 
-/// Functions that read no bindings.
-const PURE: &str = files!(maths geometry track lens tone discs);
-/// The sky's bindings, and the functions that read only those.
-const SKY: &str = files!(sky shape obscurant sheet phase air light_grid);
+/// Keeps this crate's names apart from a host's.
+struct Prefixed;
 
-/// A shader that uses only the functions that read no bindings.
-pub fn pure(source: &str) -> String {
-    [&DECLARATIONS, PURE, source].concat()
+impl Mangler for Prefixed {
+    fn mangle(&self, _: &ModulePath, item: &str) -> String {
+        format!("cloudmarch_{item}")
+    }
 }
 
-/// A shader that has the sky as bind group 0.
-pub fn with_sky(source: &str) -> String {
-    [&DECLARATIONS, PURE, SKY, source].concat()
+/// The WGSL of a module and all that it uses, with the `flags` set for `@if`.
+pub fn link(module: &str, given: &str, mangler: &impl Mangler, flags: &[(&str, bool)]) -> String {
+    let mut options = CompileOptions { mangle_root: true, keep_root: true, validate: false, ..Default::default() };
+    options.features.flags.extend(flags.iter().map(|&(name, on)| (name.into(), on.into())));
+    let root = format!("package::{module}").parse().expect("a module's name");
+    wesl::compile(&root, &Sources(given), mangler, &options)
+        .unwrap_or_else(|error| panic!("{module}: {error}"))
+        .to_string()
 }
 
-/// The functions for a host's shaders. WGSL has no modules, so each name declared in them gets a prefix.
-pub fn for_host(group: u32) -> String {
-    let source = format!("const HOST_GROUP = {group};\n{}{}", *DECLARATIONS, files!(light_grid light_lookup host));
-    let is_break = |letter: char| !letter.is_ascii_alphanumeric() && letter != '_';
-    let declared: Vec<&str> = (source.lines())
-        .filter(|line| ["const ", "struct ", "fn ", "@group"].iter().any(|start| line.starts_with(start)))
-        .filter_map(|line| line.split_whitespace().filter(|word| !word.starts_with('@')).nth(1)?.split(is_break).next())
-        .collect();
-    let prefixed = |piece: &str| {
-        if declared.contains(&piece.trim_end_matches(is_break)) { format!("cloudmarch_{piece}") } else { piece.into() }
-    };
-    source.split_inclusive(is_break).map(prefixed).collect()
+/// The shader `shaders/gpu/passes/{pass}.wgsl`.
+pub fn pass_source(pass: &str, workarounds: Workarounds) -> String {
+    link(&format!("gpu::passes::{pass}"), "", &NoMangler, &workarounds.flags())
 }
 
-macro_rules! shaders {
-    ($($name:ident = $base:ident($($file:ident)*);)*) => {
-        $(pub fn $name() -> String { $base(files!($($file)*)) })*
-
-        #[cfg(test)]
-        pub const ALL: &[(&str, fn() -> String)] = &[$((stringify!($name), $name)),*];
-    };
-}
-
-shaders! {
-    light_cells = with_sky(light_cells);
-    light_sources = with_sky(light_streams light_lookup light_sources);
-    light_relax = with_sky(light_streams light_relax);
-    light_store = with_sky(light_streams light_store);
-    march = with_sky(walk obscurant_march light_lookup shade haze march);
-    gather = pure(gather);
-    survey = pure(survey);
-    resolve = pure(screen resolve);
-    present = pure(screen present);
-    resolve_depth = pure(screen resolve resolve_depth);
-    composite = pure(screen present composite);
-    host_haze = with_sky(light_lookup haze host_haze);
-    probe = with_sky(walk obscurant_march probe);
+/// The functions for a host's shaders, with their bindings in `group`.
+pub fn host_source(group: u32) -> String {
+    link("gpu::host", &format!("const HOST_GROUP = {group};"), &Prefixed, &[("HOST", true)])
 }

@@ -1,13 +1,15 @@
-//! The sky on the device: bind group 0 of `shaders/sky.wgsl`.
+//! The sky on the device: bind group 0 of `shaders/bindings.wgsl`.
 
 use super::binding::{Bound, Slot, bind};
 use super::resources::{Image, sampler, uniform};
-use crate::Sky;
-use crate::light_grid::LightGrid;
-use crate::medium::MediumData;
-use crate::medium::patterns::PATTERNS;
-use crate::optics::lights::Lighting;
-use crate::optics::phase;
+use super::workarounds::Workarounds;
+use crate::frame::sky::Sky;
+use crate::lighting::light_grid::LightGrid;
+use crate::lighting::lights::Lighting;
+use crate::maths::layout::shader_bytes;
+use crate::medium::noise::patterns::PATTERNS;
+use crate::medium::phase::TABLE;
+use crate::medium::whole::MediumData;
 use glam::UVec3;
 use std::sync::Arc;
 use wgpu::TextureViewDimension::{D2, D2Array, D3};
@@ -27,36 +29,36 @@ pub struct SkyTables {
     pub bound: Bound,
 }
 
-/// Room for a sky's masks. wgpu's GL backend takes one slice for a plain texture and six for a cube, so it has neither.
+/// Room for a sky's masks, of which there may be none.
 fn mask_size(sky: &Sky) -> UVec3 {
-    let size = sky.medium.masks.texture.size.max(UVec3::new(1, 1, 2));
-    size + UVec3::Z * u32::from(size.z == 6)
+    sky.medium.masks.texture.size.max(UVec3::ONE)
 }
 
 fn mask_image(device: &Device, sky: &Sky) -> Image {
-    Image::new(device, mask_size(sky), D2Array, wgpu::TextureFormat::Rg16Float, wgpu::TextureUsages::COPY_DST)
+    let size = mask_size(sky).with_z(Workarounds::of(device).array_slices(mask_size(sky).z));
+    Image::new(device, "masks", size, D2Array, wgpu::TextureFormat::Rg16Float, wgpu::TextureUsages::COPY_DST)
 }
 
 impl SkyTables {
     pub fn new(device: &Device, queue: &Queue, sky: &Sky) -> Self {
         let mut tables = Self {
-            medium: uniform::<MediumData>(device),
-            lighting: uniform::<Lighting>(device),
-            grid: uniform::<LightGrid>(device),
-            tiled: sampler(device, AddressMode::Repeat),
-            clamped: sampler(device, AddressMode::ClampToEdge),
+            medium: uniform::<MediumData>(device, "medium"),
+            lighting: uniform::<Lighting>(device, "lighting"),
+            grid: uniform::<LightGrid>(device, "light grid"),
+            tiled: sampler(device, "tiled", AddressMode::Repeat),
+            clamped: sampler(device, "clamped", AddressMode::ClampToEdge),
             patterns: [
-                Image::uploaded(device, queue, &PATTERNS.climate, D2),
-                Image::uploaded(device, queue, &PATTERNS.weather, D2),
-                Image::uploaded(device, queue, &PATTERNS.billows, D3),
-                Image::uploaded(device, queue, &PATTERNS.fibres, D2),
-                Image::uploaded(device, queue, &phase::TABLE.texture, D2),
+                Image::uploaded(device, "climate", queue, &PATTERNS.climate, D2),
+                Image::uploaded(device, "weather", queue, &PATTERNS.weather, D2),
+                Image::uploaded(device, "billows", queue, &PATTERNS.billows, D3),
+                Image::uploaded(device, "fibres", queue, &PATTERNS.fibres, D2),
+                Image::uploaded(device, "phase table", queue, &TABLE.texture, D2),
             ],
-            air_depth: Image::uploaded(device, queue, &sky.air.depth, D2),
-            air_glow: Image::uploaded(device, queue, &sky.air.glow, D2),
+            air_depth: Image::uploaded(device, "air depth", queue, &sky.air.depth, D2),
+            air_glow: Image::uploaded(device, "air glow", queue, &sky.air.glow, D2),
             masks: mask_image(device, sky),
-            grids: Image::uploaded(device, queue, &sky.medium.grids.atlas, D3),
-            bound: bind(device, &[]),
+            grids: Image::uploaded(device, "grids", queue, &sky.medium.grids.atlas, D3),
+            bound: bind(device, "sky", &[]),
         };
         tables.update(device, queue, sky, None);
         tables
@@ -64,8 +66,8 @@ impl SkyTables {
 
     /// Uploads what differs from `previous`. Only a new grid, or masks of another size, make a new texture.
     pub fn update(&mut self, device: &Device, queue: &Queue, sky: &Sky, previous: Option<&Sky>) {
-        queue.write_buffer(&self.medium, 0, bytemuck::bytes_of(&sky.medium.data));
-        queue.write_buffer(&self.lighting, 0, bytemuck::bytes_of(&sky.lighting));
+        queue.write_buffer(&self.medium, 0, &shader_bytes(&sky.medium.data));
+        queue.write_buffer(&self.lighting, 0, &shader_bytes(&sky.lighting));
         if previous.is_some_and(|previous| !Arc::ptr_eq(&previous.air, &sky.air)) {
             self.air_depth.upload(queue, &sky.air.depth);
             self.air_glow.upload(queue, &sky.air.glow);
@@ -82,13 +84,13 @@ impl SkyTables {
         }
         let new_grids = previous.is_some_and(|previous| !Arc::ptr_eq(&previous.medium.grids, &sky.medium.grids));
         if new_grids {
-            self.grids = Image::uploaded(device, queue, &sky.medium.grids.atlas, D3);
+            self.grids = Image::uploaded(device, "grids", queue, &sky.medium.grids.atlas, D3);
         }
         if previous.is_none() || resized || new_grids {
             let images = self.patterns.iter().chain([&self.air_depth, &self.air_glow, &self.masks, &self.grids]);
             let slots = [&self.medium, &self.lighting, &self.grid].map(Slot::Uniform).into_iter();
             let slots = slots.chain([&self.tiled, &self.clamped].map(Slot::Sampler)).chain(images.map(Slot::Read));
-            self.bound = bind(device, &slots.collect::<Vec<_>>());
+            self.bound = bind(device, "sky", &slots.collect::<Vec<_>>());
         }
     }
 }

@@ -2,13 +2,16 @@
 
 use super::binding::{Slot, bind};
 use super::context::{read_back, run};
-use super::marching::{RayImages, Rays};
 use super::pipelines::compute_pipeline;
+use super::ray_images::RayImages;
 use super::recorder::Recorder;
+use super::renderer::Renderer;
 use super::resources::buffer;
-use super::{Renderer, shaders};
-use crate::picture::{Seen, Shot, Tile};
-use crate::{Picture, Progress, Result, Still};
+use super::uniforms::Rays;
+use crate::Result;
+use crate::frame::picture::{Picture, Progress, RayResult, Shot, Tile};
+use crate::frame::settings::Still;
+use crate::maths::layout::shader_bytes;
 use glam::UVec2;
 
 /// A multiple of 8, so that the squares which share a count of rays do not depend on the tiles.
@@ -30,12 +33,17 @@ impl Renderer {
             }
         }
 
-        let bytes = |size: UVec2| u64::from(size.element_product()) * size_of::<Seen>() as u64;
+        let bytes = |size: UVec2| u64::from(size.element_product()) * size_of::<RayResult>() as u64;
         let images = RayImages::new(&device, UVec2::splat(side));
-        let pixels =
-            buffer(&device, bytes(UVec2::splat(side)), wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC);
+        let pixels = buffer(
+            &device,
+            "tile",
+            bytes(UVec2::splat(side)),
+            wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC,
+        );
         let gathered = bind(
             &device,
+            "gather",
             &[
                 Slot::Uniform(&images.rays),
                 Slot::Read(&images.light),
@@ -44,8 +52,8 @@ impl Renderer {
                 Slot::Storage(&images.disagreement),
             ],
         );
-        let (march, gather) = (self.march(), compute_pipeline(&device, shaders::gather(), &[&gathered]));
-        let tolerance = if still.pass.is_light() { still.quality.ray_tolerance() } else { 0 };
+        let (march, gather) = (self.march(), compute_pipeline(&device, "gather", &[], &[&gathered]));
+        let tolerance = if still.pass.is_light() { still.quality.budget().ray_tolerance } else { 0 };
         shot.develop(side, progress, |Tile { corner, size }, _| {
             for (sequence, offset) in (0..).zip(shot.ray_offsets()) {
                 let rays = Rays {
@@ -55,7 +63,7 @@ impl Renderer {
                     tolerance: if sequence < 2 { 0 } else { tolerance },
                     ..Rays::new(shot.lens, size, still.quality, still.pass)
                 };
-                queue.write_buffer(&images.rays, 0, bytemuck::bytes_of(&rays));
+                queue.write_buffer(&images.rays, 0, &shader_bytes(&rays));
                 run(&device, &queue, |encoder| {
                     if sequence == 0 {
                         encoder.clear_buffer(&pixels, 0, None);

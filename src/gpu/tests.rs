@@ -1,15 +1,19 @@
 //! The shaders on their own: that they translate for every backend, and their maths against the Rust twins.
 
 use super::binding::{Slot, bind};
-use super::context::read_back;
-use super::pipelines::compute_pipeline;
+use super::context::{Gpu, read_back};
+use super::pipelines::pipeline_from_source;
 use super::recorder::Recorder;
+use super::renderer::Renderer;
 use super::resources::buffer;
-use super::{Gpu, Renderer, shaders};
-use crate::geometry::{Plane, Polygon, Ray, Segment};
-use crate::maths::Random;
-use crate::track::{EARTH_RADIUS, FAR, Track};
-use crate::{Scene, Still};
+use super::shaders::{FILES, link, pass_source};
+use super::workarounds::Workarounds;
+use crate::frame::settings::Still;
+use crate::maths::curved_ray::{CurvedRay, EARTH_RADIUS};
+use crate::maths::functions::FAR;
+use crate::maths::geometry::{Plane, Polygon, Ray, Segment};
+use crate::maths::random::Random;
+use crate::scene::Scene;
 use glam::{UVec3, Vec3, Vec4, Vec4Swizzles};
 use std::ops::ControlFlow;
 use std::sync::LazyLock;
@@ -19,17 +23,25 @@ static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().expect("the GPU tests ne
 /// Runs the body of a WGSL function of `a`, `b`, `c` and `d` on each case.
 fn evaluate(body: &str, cases: &[[Vec4; 4]]) -> Vec<Vec4> {
     let source = format!(
-        "@group(0) @binding(0) var<storage, read_write> cases: array<array<vec4f, 4>>;
+        "import package::maths::{{curved_ray::{{curved_ray, ray_crossings}}, functions::storable}};
+        import package::maths::geometry::{{Plane, Polygon, Ray, Segment, segment_ray}};
+        import package::maths::geometry::{{ray_hit_plane, ray_hit_polygon, segment_hit_plane, segment_hit_polygon}};
+        @group(0) @binding(0) var<storage, read_write> cases: array<array<vec4f, 4>>;
         fn case_result(a: vec4f, b: vec4f, c: vec4f, d: vec4f) -> vec4f {{ {body} }}
         @compute @workgroup_size(8) fn main(@builtin(global_invocation_id) id: vec3u) {{
             cases[id.x][0] = case_result(cases[id.x][0], cases[id.x][1], cases[id.x][2], cases[id.x][3]);
         }}"
     );
-    let data =
-        buffer(&GPU.device, size_of_val(cases) as u64, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC);
+    let data = buffer(
+        &GPU.device,
+        "cases",
+        size_of_val(cases) as u64,
+        wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC,
+    );
     GPU.queue.write_buffer(&data, 0, bytemuck::cast_slice(cases));
-    let bound = bind(&GPU.device, &[Slot::Storage(&data)]);
-    let pipeline = compute_pipeline(&GPU.device, shaders::pure(&source), &[&bound]);
+    let bound = bind(&GPU.device, "cases", &[Slot::Storage(&data)]);
+    let pipeline =
+        pipeline_from_source(&GPU.device, "test", link("given", &source, &wesl::NoMangler, &[]), &[], &[&bound]);
     let results = read_back::<[Vec4; 4]>(&GPU.device, &GPU.queue, data.size(), |encoder, out| {
         Recorder { encoder, timer: None }.compute("test", &pipeline, &[&bound], UVec3::new(cases.len() as u32, 1, 1));
         encoder.copy_buffer_to_buffer(&data, 0, out, 0, None);
@@ -89,11 +101,11 @@ fn concave_polygons_are_hit_alike() {
 }
 
 #[test]
-fn curved_tracks_cross_altitudes_where_a_sphere_says() {
+fn curved_rays_cross_altitudes_where_a_sphere_says() {
     let cases = random_cases(20_000.0);
-    let body = "return vec4f(track_crossings(track_new(abs(a.xyz), c.xyz, true), abs(b.y)), 0.0, 0.0);";
+    let body = "return vec4f(ray_crossings(curved_ray(abs(a.xyz), c.xyz, true), abs(b.y)), 0.0, 0.0);";
     for (result, [a, b, c, _]) in evaluate(body, &cases).into_iter().zip(cases) {
-        let twin = Track::new(a.xyz().abs(), c.xyz(), true).crossings(b.y.abs());
+        let twin = CurvedRay::new(a.xyz().abs(), c.xyz(), true).crossings(b.y.abs());
         assert!(twin.x == twin.y || (result.xy() / twin - 1.0).abs().max_element() < 1e-3);
         for t in [twin.x, twin.y].into_iter().filter(|t| twin.x < twin.y && t.abs() < 1e6) {
             let from_centre =
@@ -101,13 +113,21 @@ fn curved_tracks_cross_altitudes_where_a_sphere_says() {
             assert!((from_centre.length() - f64::from(EARTH_RADIUS) - f64::from(b.y.abs())).abs() < 0.1);
         }
     }
-    assert_eq!(Track::new(Vec3::Y, Vec3::X, false).span(0.0, 2.0, false, FAR).to_array(), [0.0, FAR]);
+    assert_eq!(CurvedRay::new(Vec3::Y, Vec3::X, false).span(0.0, 2.0, false, FAR).to_array(), [0.0, FAR]);
+}
+
+/// Each pass's name and WGSL, with no workarounds and with those that change a shader.
+fn all_passes() -> impl Iterator<Item = (&'static str, String)> {
+    let mut all = Workarounds::default();
+    (all.staged_volumes, all.storage_for_uniforms) = (true, true);
+    let names =
+        FILES.get_dir("gpu/passes").unwrap().files().map(|file| file.path().file_stem().unwrap().to_str().unwrap());
+    names.flat_map(move |name| [Workarounds::default(), all].map(|workarounds| (name, pass_source(name, workarounds))))
 }
 
 #[test]
 fn every_shader_validates_and_translates_for_metal_and_direct3d() {
-    for (name, source) in shaders::ALL {
-        let source = source();
+    for (name, source) in all_passes() {
         let module = naga::front::wgsl::parse_str(&source)
             .unwrap_or_else(|error| panic!("{name}: {}", error.emit_to_string(&source)));
         let info = naga::valid::Validator::new(
@@ -132,8 +152,7 @@ fn every_shader_validates_and_translates_for_metal_and_direct3d() {
 fn every_store_to_a_half_float_texture_is_held_in_range() {
     let cases = [[Vec4::new(1e9, -1e9, 2.0, f32::INFINITY); 4]; 8];
     assert_eq!(evaluate("return storable(a);", &cases)[0], Vec4::new(6e4, -6e4, 2.0, 6e4));
-    for (name, source) in shaders::ALL {
-        let source = source();
+    for (name, source) in all_passes() {
         for store in source.split("textureStore(").skip(1).filter_map(|rest| rest.split(';').next()) {
             let texture = store.split(',').next().unwrap();
             let is_full_float = source.contains(&format!("{texture}: texture_storage_2d<rgba32float"));

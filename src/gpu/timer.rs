@@ -2,6 +2,7 @@
 
 use super::context::run;
 use super::resources::buffer;
+use super::workarounds::Workarounds;
 use crate::{Error, Result};
 use std::collections::VecDeque;
 use std::sync::{Arc, OnceLock};
@@ -32,23 +33,26 @@ pub struct Timer {
     passes: Vec<&'static str>,
     readings: VecDeque<Reading>,
     spare: Vec<wgpu::Buffer>,
-    /// Mesa's software driver takes a timestamp only when one is asked for, and a pass's opening one too late.
+    /// See [`Workarounds::lazy_timestamps`].
     lazy: bool,
 }
 
 impl Timer {
     /// `None` on a device without timestamps.
     pub fn new(device: &wgpu::Device) -> Option<Self> {
-        let descriptor =
-            wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: MAX_TIMESTAMPS };
+        let descriptor = wgpu::QuerySetDescriptor {
+            label: Some("timestamps"),
+            ty: wgpu::QueryType::Timestamp,
+            count: MAX_TIMESTAMPS,
+        };
         let usage = wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC;
         device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(|| Self {
             queries: device.create_query_set(&descriptor),
-            resolved: buffer(device, u64::from(wgpu::QUERY_SIZE * MAX_TIMESTAMPS), usage),
+            resolved: buffer(device, "timestamps", u64::from(wgpu::QUERY_SIZE * MAX_TIMESTAMPS), usage),
             passes: Vec::new(),
             readings: VecDeque::new(),
             spare: Vec::new(),
-            lazy: device.adapter_info().device_type == wgpu::DeviceType::Cpu,
+            lazy: Workarounds::of(device).lazy_timestamps,
         })
     }
 
@@ -74,8 +78,10 @@ impl Timer {
         if passes.is_empty() {
             return;
         }
-        let ticks =
-            self.spare.pop().unwrap_or_else(|| buffer(device, self.resolved.size(), wgpu::BufferUsages::MAP_READ));
+        let ticks = self
+            .spare
+            .pop()
+            .unwrap_or_else(|| buffer(device, "timestamps", self.resolved.size(), wgpu::BufferUsages::MAP_READ));
         encoder.resolve_query_set(&self.queries, 0..passes.len() as u32 + 1, &self.resolved, 0);
         encoder.copy_buffer_to_buffer(&self.resolved, 0, &ticks, 0, None);
         let mapped = Arc::new(OnceLock::new());

@@ -1,15 +1,18 @@
 //! One real-time view: a few rays a frame, gathered over time into a full image.
 
 use super::binding::{Bound, Slot, bind};
-use super::history::{Frame, History};
-use super::host_view::{DepthBuffers, DepthPasses, Eye, HostCamera};
-use super::marching::RayImages;
+use super::host_camera::{Eye, HostCamera};
+use super::host_view::{DepthBuffers, DepthPasses};
 use super::pipelines::{compute_pipeline, screen_pipeline};
+use super::ray_images::RayImages;
 use super::recorder::Recorder;
-use super::resources::{Image, buffer};
-use super::{Renderer, shaders};
-use crate::lens::{LENS_PLANAR, Lens};
-use crate::settings::Quality;
+use super::renderer::Renderer;
+use super::resources::{Image, uniform};
+use super::temporal::Temporal;
+use super::uniforms::Frame;
+use crate::camera::lens::{LENS_PLANAR, Lens};
+use crate::frame::settings::Quality;
+use crate::maths::layout::shader_bytes;
 use crate::{Error, Result};
 use glam::{Mat4, UVec2};
 use wgpu::{TextureFormat, TextureUsages};
@@ -68,7 +71,7 @@ struct Buffers {
     size: UVec2,
     count: UVec2,
     marched: RayImages,
-    survey: Bound,
+    temporal_bounds: Bound,
     history: [[Image; 2]; 2],
     resolve: [Bound; 2],
     present: [Bound; 2],
@@ -81,19 +84,22 @@ impl Buffers {
         let (device, clamped) = (&renderer.device, &renderer.tables.clamped);
         settings.check(device.limits().max_texture_dimension_2d, output)?;
         let size = (settings.size.as_vec2() * settings.scale).round().as_uvec2().max(UVec2::ONE);
-        let count = size.map(|length| length.div_ceil(settings.quality.block()));
+        let count = size.map(|length| length.div_ceil(settings.quality.budget().block));
         let marched = RayImages::new(device, count);
-        let [low, high, motion] = [(); 3].map(|()| Image::computed(device, count));
+        let [low, high, motion] =
+            ["lowest colours", "highest colours", "motion vectors"].map(|label| Image::computed(device, label, count));
         let history = [(); 2].map(|()| {
-            [TextureFormat::Rgba16Float, TextureFormat::R16Float].map(|format| Image::drawn(device, size, format))
+            [TextureFormat::Rgba16Float, TextureFormat::R16Float]
+                .map(|format| Image::drawn(device, "history", size, format))
         });
         let resolve = [1, 0].map(|old: usize| {
             let images = [&marched.light, &low, &high, &motion, &history[old][0], &history[old][1]].map(Read);
-            bind(device, &[&[Uniform(frame), Sampler(clamped)], &images[..]].concat())
+            bind(device, "resolve", &[&[Uniform(frame), Sampler(clamped)], &images[..]].concat())
         });
         Ok(Self {
-            survey: bind(
+            temporal_bounds: bind(
                 device,
+                "temporal bounds",
                 &[
                     Uniform(frame),
                     Read(&marched.light),
@@ -103,7 +109,8 @@ impl Buffers {
                     Write(&motion),
                 ],
             ),
-            present: [0, 1].map(|new: usize| bind(device, &[Uniform(frame), Sampler(clamped), Read(&history[new][0])])),
+            present: [0, 1]
+                .map(|new: usize| bind(device, "present", &[Uniform(frame), Sampler(clamped), Read(&history[new][0])])),
             depth: settings.depth.as_ref().map(|depth| DepthBuffers::new(device, frame, &marched, size, depth)),
             size,
             count,
@@ -121,12 +128,12 @@ pub struct Viewport {
     output: Output,
     frame: wgpu::Buffer,
     buffers: Buffers,
-    survey: wgpu::ComputePipeline,
+    temporal_bounds: wgpu::ComputePipeline,
     resolve: wgpu::RenderPipeline,
     /// For a planar lens by day, and for anything.
     present: [wgpu::RenderPipeline; 2],
     depth: Option<DepthPasses>,
-    history: History,
+    history: Temporal,
 }
 
 impl Viewport {
@@ -148,8 +155,7 @@ impl Renderer {
     /// A view that draws to targets of one format.
     pub fn viewport(&self, settings: ViewportSettings, format: TextureFormat, output: Output) -> Result<Viewport> {
         let device = &self.device;
-        let frame =
-            buffer(device, size_of::<Frame>() as u64, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::STORAGE);
+        let frame = uniform::<Frame>(device, "frame");
         let features = format.guaranteed_format_features(device.features());
         let blends = features.flags.contains(wgpu::TextureFormatFeatureFlags::BLENDABLE);
         if !blends || !features.allowed_usages.contains(TextureUsages::RENDER_ATTACHMENT) || !format.has_color_aspect()
@@ -163,19 +169,11 @@ impl Renderer {
         let present = [false, true].map(|general| {
             let switches =
                 [("GENERAL", general), ("DISPLAY", output == Output::Display), ("TARGET_ENCODES", format.is_srgb())];
-            let constants = switches.map(|(name, on)| (name, f64::from(on)));
-            screen_pipeline(
-                device,
-                shaders::present(),
-                "main",
-                &constants,
-                &[&buffers.present[0]],
-                &[Some(format.into())],
-            )
+            screen_pipeline(device, "present", &switches, &[&buffers.present[0]], &[Some(format.into())])
         });
         let mut viewport = Viewport {
-            survey: compute_pipeline(device, shaders::survey(), &[&buffers.survey]),
-            resolve: screen_pipeline(device, shaders::resolve(), "main", &[], &[&buffers.resolve[0]], &history),
+            temporal_bounds: compute_pipeline(device, "temporal_bounds", &[], &[&buffers.temporal_bounds]),
+            resolve: screen_pipeline(device, "resolve", &[], &[&buffers.resolve[0]], &history),
             settings,
             format,
             output,
@@ -183,7 +181,7 @@ impl Renderer {
             buffers,
             present,
             depth: None,
-            history: History::default(),
+            history: Temporal::default(),
         };
         viewport.compile_for_depth(self);
         Ok(viewport)
@@ -193,7 +191,7 @@ impl Renderer {
     pub fn resize(&self, viewport: &mut Viewport, settings: ViewportSettings) -> Result<()> {
         if settings != viewport.settings {
             viewport.buffers = Buffers::new(self, &viewport.frame, &settings, viewport.output)?;
-            (viewport.settings, viewport.history) = (settings, History::default());
+            (viewport.settings, viewport.history) = (settings, Temporal::default());
             viewport.compile_for_depth(self);
         }
         Ok(())
@@ -224,20 +222,25 @@ impl Renderer {
         let marches = !history.is_finished(self, Some(eye.lens), settings.quality);
         let frame = history.next_frame(self, &eye, buffers.count, settings.quality);
         history.frames = history.frames.wrapping_add(marches.into());
-        self.queue.write_buffer(&viewport.frame, 0, bytemuck::bytes_of(&frame));
+        self.queue.write_buffer(&viewport.frame, 0, &shader_bytes(&frame));
 
         let (new, depth) = (history.frames as usize % 2, viewport.depth.as_ref().zip(buffers.depth.as_ref()));
         let (march, sky, volume) = (self.march(), &self.tables.bound, &self.light.volume);
         let mut recorder = Recorder { encoder, timer: self.timer.as_mut() };
         if marches {
-            self.queue.write_buffer(&buffers.marched.rays, 0, bytemuck::bytes_of(&frame.rays));
+            self.queue.write_buffer(&buffers.marched.rays, 0, &shader_bytes(&frame.rays));
             recorder.compute("march", &march, &[sky, volume, &buffers.marched.bound], buffers.count.extend(1));
-            recorder.compute("survey", &viewport.survey, &[&buffers.survey], buffers.count.extend(1));
+            recorder.compute(
+                "temporal bounds",
+                &viewport.temporal_bounds,
+                &[&buffers.temporal_bounds],
+                buffers.count.extend(1),
+            );
             let written = buffers.history[new].each_ref().map(|image| &image.view);
             recorder.draw("resolve", &viewport.resolve, &[&buffers.resolve[new]], &written);
             if let Some((passes, extra)) = depth {
                 let written = extra.history[new].each_ref().map(|image| &image.view);
-                passes.record_haze(&mut recorder, sky, volume, extra);
+                passes.record_aerial(&mut recorder, sky, volume, extra);
                 recorder.draw(
                     "resolve depth",
                     &passes.resolve,

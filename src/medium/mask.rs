@@ -1,26 +1,29 @@
 //! Bakes each layer's region and painted map into two fields: how far inside both a place is, and the map's grey.
+//! Twin of `shaders/medium/mask.wgsl`, which only reads them.
 
-use super::cloud::{Cloud, NO_MASK};
-use crate::geometry::Polygon;
+use super::assets::Assets;
+use crate::Result;
+use crate::maths::functions::{FAR, saturate, sunflower};
+use crate::maths::geometry::Polygon;
+use crate::maths::layout::{shared_constants, shared_struct};
+use crate::maths::texture::Texture;
 use crate::scene::Layer;
-use crate::texture::Texture;
-use crate::track::FAR;
-use crate::{Error, Result};
-use glam::{DVec2, DVec3, UVec2, UVec3, Vec2, Vec4, Vec4Swizzles};
+use glam::{DVec2, DVec3, UVec2, UVec3, Vec2, Vec4};
 use rayon::prelude::*;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 /// The texels along a side: at which a region is baked, which is also the least, and the most.
 const REGION_SIDE: u32 = 512;
 const MAX_MASK_SIDE: u32 = 2048;
-/// A map past [`MAX_MASK_SIDE`] is reduced, and one past this is refused.
-const MAX_MAP_SIDE: u32 = 8192;
 /// The greys between which a layer's threshold is taken as straight. They crowd where its curve is steep.
 pub const GREY_STEPS: [f32; 9] = [0.0, 0.02, 0.1, 0.25, 0.5, 0.75, 0.9, 0.97, 1.0];
-/// The upper and the lower end of each step, four at a time.
-pub const GREY_TOPS: [Vec4; 2] = [grey_steps(1), grey_steps(5)];
-pub const GREY_FEET: [Vec4; 2] = [grey_steps(0), grey_steps(4)];
+shared_constants! {
+    /// The upper and the lower end of each step, four at a time.
+    GREY_TOPS: [Vec4; 2] = [grey_steps(1), grey_steps(5)];
+    GREY_FEET: [Vec4; 2] = [grey_steps(0), grey_steps(4)];
+    NO_MASK: u32 = u32::MAX;
+}
 /// A volume's grey changes from black to white over at least this much of its `scale`, so that a sharp edge in a
 /// map ends in billows and not in a wall. Set by eye.
 const SOFTEST_EDGE: f64 = 0.5;
@@ -29,18 +32,33 @@ const fn grey_steps(first: usize) -> Vec4 {
     Vec4::new(GREY_STEPS[first], GREY_STEPS[first + 1], GREY_STEPS[first + 2], GREY_STEPS[first + 3])
 }
 
-/// What a layer's region and map do at one place. Twin of `Masking` in `shaders/shape.wgsl`.
+shared_struct! {
+    /// Where a cloud finds its mask.
+    MaskLookup {
+        /// How far the threshold rises as the map's grey falls through each of the `GREY_STEPS`, in metres.
+        threshold_rises: [Vec4; 2],
+        /// The rectangle that it covers, relative to the camera.
+        centre: Vec2,
+        half: Vec2,
+        /// Its slice of the texture, or `NO_MASK`.
+        slice: u32,
+        /// The metres inside it over which a shape with no edge of its own fades in.
+        fade: f32,
+    }
+}
+
+/// What a layer's region and map do at one place.
 #[derive(Clone, Copy)]
 pub struct Masking {
     /// Metres inside the region, and from any black in the map.
-    pub room: f32,
+    pub signed_distance: f32,
     pub grey: f32,
     /// How far the threshold rises, in metres, so that the coverage is the layer's times the grey.
     pub threshold_rise: f32,
 }
 
 impl Masking {
-    pub const NONE: Self = Self { room: FAR, grey: 1.0, threshold_rise: 0.0 };
+    pub const NONE: Self = Self { signed_distance: FAR, grey: 1.0, threshold_rise: 0.0 };
 }
 
 /// A map that has been read.
@@ -99,18 +117,16 @@ impl Source {
     }
 }
 
-fn read_map(path: &Path) -> Result<Texture<f32>> {
-    let mut reader = image::ImageReader::open(path).map_err(|problem| Error::unreadable(path, problem))?;
-    let mut limits = image::Limits::default();
-    (limits.max_image_width, limits.max_image_height) = (Some(MAX_MAP_SIDE), Some(MAX_MAP_SIDE));
-    reader.limits(limits);
-    let mut image = reader.decode().map_err(|problem| Error::unreadable(path, problem))?;
-    if image.width().max(image.height()) > MAX_MASK_SIDE {
-        image = image.thumbnail(MAX_MASK_SIDE, MAX_MASK_SIDE);
-    }
-    let image = image.to_luma_alpha32f();
+/// A map's greys, reduced if it is past [`MAX_MASK_SIDE`]. What is transparent is black.
+fn greys_of(image: &image::DynamicImage) -> Texture<f32> {
+    let is_large = image.width().max(image.height()) > MAX_MASK_SIDE;
+    let image = if is_large {
+        image.thumbnail(MAX_MASK_SIDE, MAX_MASK_SIDE).to_luma_alpha32f()
+    } else {
+        image.to_luma_alpha32f()
+    };
     let texels = image.pixels().map(|pixel| (pixel[0] * pixel[1]).clamp(0.0, 1.0)).collect();
-    Ok(Texture { size: UVec3::new(image.width(), image.height(), 1), texels })
+    Texture { size: UVec3::new(image.width(), image.height(), 1), texels }
 }
 
 /// Signed distances along one row. The angle test runs only where the outline is near enough to have been crossed.
@@ -163,19 +179,19 @@ fn bake(source: &Source, size: UVec2) -> Vec<Vec2> {
     let uv = |at: UVec3| (at.truncate().as_vec2() + 0.5) / size.as_vec2();
     let region = bake_region(&source.region, bounds);
     // In units of the larger half size, so that nothing is further than 2 from an edge.
-    let mut room =
+    let mut inside =
         Texture::from_fn(size.extend(1), |at| region.as_ref().map_or(2.0, |field| field.clamped(uv(at), 0))).texels;
-    let Some(map) = &source.map else { return room.into_iter().map(|room| Vec2::new(room, 1.0)).collect() };
+    let Some(map) = &source.map else { return inside.into_iter().map(|inside| Vec2::new(inside, 1.0)).collect() };
 
     let mut grey = Texture::from_fn(size.extend(1), |at| {
         let place = (bounds.centre + (2.0 * uv(at).as_dvec2() - 1.0) * bounds.half) / source.map_size(map);
         if place.abs().max_element() <= 0.5 { map.greys.clamped((place + 0.5).as_vec2(), 0) } else { 0.0 }
     })
     .texels;
-    room.iter_mut().zip(&grey).filter(|(_, grey)| **grey <= 0.0).for_each(|(room, _)| *room = room.min(0.0));
-    // Diagonally, too, the room must rise no faster than distance does, which skipping relies on.
+    inside.iter_mut().zip(&grey).filter(|(_, grey)| **grey <= 0.0).for_each(|(inside, _)| *inside = inside.min(0.0));
+    // Diagonally, too, the signed distance must rise no faster than distance does, which skipping relies on.
     let texel = 2.0 * bounds.half / size.as_dvec2() * std::f64::consts::FRAC_1_SQRT_2;
-    let room = lower_envelope(room, width, (texel / bounds.half.max_element()).as_vec2(), 0.0);
+    let inside = lower_envelope(inside, width, (texel / bounds.half.max_element()).as_vec2(), 0.0);
     if source.softness > 0.0 {
         // The mean of the envelopes from below and above softens an edge without moving it.
         let step = (texel / source.softness).as_vec2();
@@ -184,13 +200,13 @@ fn bake(source: &Source, size: UVec2) -> Vec<Vec2> {
             rayon::join(|| lower_envelope(grey, width, step, FAR), || lower_envelope(negated, width, step, FAR));
         grey = below.into_iter().zip(above).map(|(below, above)| 0.5 * (below - above)).collect();
     }
-    room.into_iter().zip(grey).map(Vec2::from).collect()
+    inside.into_iter().zip(grey).map(Vec2::from).collect()
 }
 
 /// The masks of a scene's layers.
 #[derive(Clone)]
 pub struct Masks {
-    /// A slice for each layer that has one, as fine as the finest needs: the room in units of the larger half size,
+    /// A slice for each layer that has one, as fine as the finest needs: the signed distance in units of the larger half size,
     /// and the grey.
     pub texture: Texture<Vec2>,
     /// For each slice, its layer's index and what it was baked from.
@@ -212,10 +228,13 @@ impl Masks {
             .map(|(slice, (_, source))| (slice, source.bounds()))
     }
 
-    fn source(&self, layer: &Layer) -> Result<Source> {
+    fn source(&self, layer: &Layer, assets: &Assets) -> Result<Source> {
         let load = |file: &PathBuf| {
             let loaded = self.baked.iter().filter_map(|(_, source)| source.map.clone()).find(|map| map.file == *file);
-            loaded.map_or_else(|| read_map(file).map(|greys| Arc::new(Map { file: file.clone(), greys })), Ok)
+            loaded.map_or_else(
+                || assets.map(file).map(|image| Arc::new(Map { file: file.clone(), greys: greys_of(&image) })),
+                Ok,
+            )
         };
         let softness = if layer.kind.can_precipitate() { SOFTEST_EDGE * layer.scale } else { 0.0 };
         Ok(Source {
@@ -227,9 +246,10 @@ impl Masks {
     }
 
     /// The masks of these layers, or `None` if they are the ones already baked.
-    pub fn updated(&self, layers: &[Layer]) -> Result<Option<Self>> {
+    pub fn updated(&self, layers: &[Layer], assets: &Assets) -> Result<Option<Self>> {
         let masked = layers.iter().enumerate().filter(|(_, layer)| layer.map.is_some() || !layer.region.is_empty());
-        let baked: Vec<_> = masked.map(|(index, layer)| Ok((index, self.source(layer)?))).collect::<Result<_>>()?;
+        let baked: Vec<_> =
+            masked.map(|(index, layer)| Ok((index, self.source(layer, assets)?))).collect::<Result<_>>()?;
         if baked == self.baked {
             return Ok(None);
         }
@@ -244,20 +264,37 @@ impl Masks {
         Ok(Some(Self { texture, baked }))
     }
 
+    /// How much of the sky a mask leaves to its cloud, round a camera that is `distance` under or over it.
+    /// `scale` is the size of its clouds.
+    pub fn open_share(&self, mask: &MaskLookup, distance: f32, scale: f32) -> f32 {
+        const PLACES: u32 = 64;
+        if mask.slice == NO_MASK {
+            return 1.0;
+        }
+        // Four fifths of a level surface's light comes from within twice the layer's distance. Each place fades in
+        // over a cloud's width, so that exposure is smooth in flight.
+        let radius = 2.0 * distance;
+        let open = |place: Vec2| {
+            let masking = self.at(mask, place * radius);
+            masking.grey * saturate(masking.signed_distance / scale.min(radius).max(1.0))
+        };
+        sunflower(PLACES).map(open).sum::<f32>() / PLACES as f32
+    }
+
     /// What a cloud's region and map do at a place.
     #[inline]
-    pub fn at(&self, cloud: &Cloud, place: Vec2) -> Masking {
-        if cloud.mask == NO_MASK {
+    pub fn at(&self, mask: &MaskLookup, place: Vec2) -> Masking {
+        if mask.slice == NO_MASK {
             return Masking::NONE;
         }
-        let (offset, half) = (place - cloud.mask_bounds.xy(), cloud.mask_bounds.zw());
+        let (offset, half) = (place - mask.centre, mask.half);
         let beyond = (offset.abs() - half).max_element();
-        let Vec2 { x: room, y: grey } = self.texture.clamped(0.5 + 0.5 * offset / half, cloud.mask);
+        let Vec2 { x: inside, y: grey } = self.texture.clamped(0.5 + 0.5 * offset / half, mask.slice);
         let fallen = |steps: usize| ((GREY_TOPS[steps] - grey) / (GREY_TOPS[steps] - GREY_FEET[steps])).saturate();
         Masking {
-            room: if beyond > 0.0 { -beyond } else { room * half.max_element() },
+            signed_distance: if beyond > 0.0 { -beyond } else { inside * half.max_element() },
             grey,
-            threshold_rise: fallen(0).dot(cloud.threshold_rises[0]) + fallen(1).dot(cloud.threshold_rises[1]),
+            threshold_rise: fallen(0).dot(mask.threshold_rises[0]) + fallen(1).dot(mask.threshold_rises[1]),
         }
     }
 }

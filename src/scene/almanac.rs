@@ -1,13 +1,9 @@
 //! The sun and moon from date, time and position.
 
-use super::field::{Field, Parsed, Range, text};
-use super::value::Value;
-use super::{Moon, Scene};
-use crate::{Error, Result, geometry};
+use super::types::{Moon, Scene};
+use crate::maths::geometry::direction;
+use crate::{Error, Result};
 use glam::{DMat3, DVec3};
-use jiff::fmt::temporal::Pieces;
-use jiff::tz::Offset;
-use jiff::{Timestamp, civil};
 use solar_positioning::time::JulianDate;
 use solar_positioning::{Location, SolarPositions, delta_t};
 
@@ -27,58 +23,6 @@ const ECCENTRICITY_SQUARED: f64 = 0.006_694_38;
 const SETTING_ELEVATION: f64 = -0.8333;
 /// Refraction is eased away over this many degrees below that, where nobody sees the disc but twilight must not jump.
 const REFRACTION_FADE: f64 = 8.0;
-
-/// A date and time of day with its offset from UTC, read from text such as `2027-06-21T19:30:00+02:00`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Moment {
-    instant: Timestamp,
-    offset: Offset,
-}
-
-impl Moment {
-    /// Hours since local midnight.
-    pub fn hour(&self) -> f64 {
-        self.offset.to_datetime(self.instant).time().duration_since(civil::Time::midnight()).as_secs_f64() / 3600.0
-    }
-
-    /// The same local day at another hour, to the second.
-    pub fn with_hour(self, hour: f64) -> Self {
-        let shift = ((hour.clamp(0.0, 23.999) - self.hour()) * 3600.0).round() as i64;
-        Self { instant: Timestamp::from_second(self.instant.as_second() + shift).unwrap_or(self.instant), ..self }
-    }
-}
-
-impl std::str::FromStr for Moment {
-    type Err = String;
-
-    fn from_str(text: &str) -> Parsed<Self> {
-        let expected =
-            || format!("expected a date, time and UTC offset such as 2027-06-21T19:30+02:00, found `{text}`");
-        let joined = text.trim().replace(" +", "+").replace(" -", "-").replace(" UTC", "Z").replace(" Z", "Z");
-        let pieces = Pieces::parse(&joined).map_err(|_| expected())?;
-        let (time, offset) = pieces.time().zip(pieces.to_numeric_offset()).ok_or_else(expected)?;
-        if !(1..=2900).contains(&pieces.date().year()) {
-            return Err(format!("expected a year from 1 to 2900, found `{text}`"));
-        }
-        Ok(Self { instant: offset.to_timestamp(pieces.date().to_datetime(time)).map_err(|_| expected())?, offset })
-    }
-}
-
-impl std::fmt::Display for Moment {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        self.instant.display_with_offset(self.offset).fmt(formatter)
-    }
-}
-
-impl Field for Moment {
-    fn read(toml: &toml::Value, _: &Range) -> Parsed<Self> {
-        toml.as_datetime().map_or_else(|| text(toml)?.parse(), |date| date.to_string().parse())
-    }
-
-    fn value(&self) -> Option<Value> {
-        Some(Value::Text(self.to_string()))
-    }
-}
 
 /// The elevation at which a body is seen, in degrees, by Sæmundsson's formula as NREL's SPA uses it.
 fn refracted(elevation: f64) -> f64 {
@@ -119,7 +63,7 @@ impl Scene {
         };
         let refuse = |problem: solar_positioning::Error| Error::key("sun.at", problem.to_string());
         let place = Location { latitude, longitude };
-        let days = (at.instant.as_duration().as_secs_f64() + self.time) / DAY;
+        let days = (at.unix_seconds() + self.time) / DAY;
         let julian_day = UNIX_EPOCH_JULIAN_DAY + days;
         let delta_t = delta_t::estimate(1970.0 + days / 365.2425).map_err(refuse)?;
         let date = JulianDate::new(julian_day, delta_t).map_err(refuse)?;
@@ -134,8 +78,7 @@ impl Scene {
         let size = MOON_RADIUS / moon.length() / (SUN_RADIUS / sofars::consts::DAU * (1.0 + 0.0167 * anomaly.cos()));
         let hours = (sofars::erst::era00(julian_day, 0.0).to_degrees() + longitude) / 15.0;
         self.world.sidereal_time = (hours - self.time * SIDEREAL_HOURS_A_SECOND).rem_euclid(24.0);
-        let elongation_cosine =
-            geometry::direction(azimuth, elevation).dot(geometry::direction(sun.azimuth, sun.elevation));
+        let elongation_cosine = direction(azimuth, elevation).dot(direction(sun.azimuth, sun.elevation));
         self.moon.get_or_insert(Moon {
             azimuth,
             elevation,

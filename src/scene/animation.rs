@@ -1,8 +1,10 @@
 //! Scenes that change: keyframes, and blends from one scene to another.
 
 use super::keys::{Blend, Entry, Invalidates, blend_of};
+use super::layer::Layer;
+use super::limits::MAX_LAYERS;
+use super::types::Scene;
 use super::value::Value;
-use super::{Layer, MAX_LAYERS, Scene};
 use crate::{Error, Result};
 use std::collections::BTreeMap;
 

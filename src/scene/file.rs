@@ -1,9 +1,10 @@
 //! The scene as TOML text.
 
 use super::field::number;
+use super::keyframe::Keyframe;
 use super::keys::Entry;
-use super::paths;
-use super::{Keyframe, Scene};
+use super::paths::{located, relative};
+use super::types::Scene;
 use crate::{Error, Result};
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -115,7 +116,7 @@ impl Scene {
             _ => error,
         })?;
         let folder = path.parent().unwrap_or(Path::new(""));
-        scene.files_mut().for_each(|file| *file = paths::located(&folder.join(&file)));
+        scene.files_mut().for_each(|file| *file = located(&folder.join(&file)));
         Ok(scene)
     }
 
@@ -198,7 +199,7 @@ impl Scene {
     /// The scene with its files named as a scene file at `path` would name them.
     pub(super) fn relative_to(&self, path: &Path) -> Scene {
         let mut scene = self.clone();
-        scene.files_mut().for_each(|file| *file = paths::relative(file, path));
+        scene.files_mut().for_each(|file| *file = relative(file, path));
         scene
     }
 }

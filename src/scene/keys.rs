@@ -1,8 +1,10 @@
 //! Every scene key, declared once for the file, the flags, the panel and the errors.
 
 use super::field::{Field, Parsed, Range, suggest};
+use super::layer::{Kind, Layer};
+use super::limits::MAX_LAYERS;
+use super::types::{Camera, Moon, Scene, Sun, Wind, World};
 use super::value::Value;
-use super::{Camera, Kind, Layer, MAX_LAYERS, Moon, Scene, Sun, Wind, World};
 use crate::{Error, Result};
 use toml::Value as Toml;
 

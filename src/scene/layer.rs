@@ -1,7 +1,7 @@
 //! A layer of cloud, and the natural size of each kind.
 
 use super::field::choice;
-use crate::geometry::Polygon;
+use crate::maths::geometry::Polygon;
 use glam::{DVec2, DVec3};
 use std::path::PathBuf;
 

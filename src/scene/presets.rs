@@ -1,7 +1,7 @@
 //! The built-in skies.
 
-use super::Scene;
 use super::field::suggest;
+use super::types::Scene;
 use crate::{Error, Result};
 
 /// A built-in sky.

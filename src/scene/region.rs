@@ -1,6 +1,6 @@
 //! A layer's region as a list of corners, and the shapes between two regions.
 
-use crate::geometry::Polygon;
+use crate::maths::geometry::Polygon;
 use glam::DVec2;
 
 /// How much further along a morph is looked at when, for an instant, all its corners lie on one line.

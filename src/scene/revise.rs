@@ -1,8 +1,10 @@
 //! Saving a scene into the text that it came from, so that the file's comments and layout stay.
 
+use super::keyframe::Keyframe;
 use super::keys::{Entry, LAYER, entries_of};
+use super::layer::Layer;
+use super::types::Scene;
 use super::value::Value;
-use super::{Keyframe, Layer, Scene};
 use crate::{Error, Result};
 use std::path::Path;
 use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike};

@@ -1,7 +1,7 @@
 //! How `world.visibility` is shared among the air, steady precipitation, and a layer of fog, smoke or dust.
 
 use super::layer::VISIBILITY_DEPTH;
-use super::{HAZE_SCALE_HEIGHT, Obscuration, Scene};
+use super::types::{HAZE_SCALE_HEIGHT, Obscuration, Scene};
 
 /// The extinction of green light per metre at sea level: by molecules, and by aerosol for a haze of 1.
 pub(crate) const CLEAN_AIR_EXTINCTION: f64 = 12.8e-6;

@@ -1,16 +1,20 @@
 //! One path of light, followed backward from the camera through cloud, air and ground.
 
-use super::flight::{Collision, Flights, InSheet, free_path};
-use crate::Sky;
-use crate::cpu::shade::sheet_sun;
-use crate::maths::{Random, angle_between};
+use super::tracking::{Collision, InSheet, Tracking, free_path};
+use crate::atmosphere::air::{AIR_TOP, RAYLEIGH_HEIGHT};
+use crate::frame::picture::RayResult;
+use crate::frame::sky::Sky;
+use crate::maths::curved_ray::{CurvedRay, EARTH_RADIUS};
+use crate::maths::functions::{FAR, PI, angle_between};
+use crate::maths::random::Random;
 use crate::medium::cloud::Cloud;
-use crate::optics::air::{AIR_TOP, RAYLEIGH_HEIGHT};
-use crate::optics::phase::{self, PHASE_AEROSOL, PHASE_ANALYTIC, PHASE_RAYLEIGH, henyey_greenstein};
-use crate::picture::Seen;
-use crate::track::{EARTH_RADIUS, FAR, Track};
+use crate::medium::phase::{
+    PHASE_AEROSOL, PHASE_ANALYTIC, PHASE_RAYLEIGH, henyey_greenstein, sample_henyey_greenstein, sample_tabulated,
+    tabulated,
+};
+use crate::medium::shapes::sheet::sheet_sun;
 use glam::{Vec3, Vec4};
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::TAU;
 
 /// A shadow ray is left to roulette once it could add less than this share of the sun, per steradian.
 const NEGLIGIBLE: f32 = 0.003;
@@ -25,14 +29,18 @@ enum Scatterer {
 
 impl Scatterer {
     fn of(cloud: &Cloud) -> Self {
-        if cloud.phase == PHASE_ANALYTIC { Self::Lobe(cloud.anisotropy) } else { Self::Table(cloud.phase) }
+        if cloud.optics.phase == PHASE_ANALYTIC {
+            Self::Lobe(cloud.optics.anisotropy)
+        } else {
+            Self::Table(cloud.optics.phase)
+        }
     }
 
     /// The density of turning from `axis` to `direction`. For the ground the axis is the vertical.
     #[inline]
     fn value(self, axis: Vec3, direction: Vec3) -> Vec3 {
         match self {
-            Self::Table(row) => phase::tabulated(row, angle_between(axis, direction)),
+            Self::Table(row) => tabulated(row, angle_between(axis, direction)),
             Self::Lobe(g) => Vec3::splat(henyey_greenstein(g, axis.dot(direction))),
             Self::Ground => Vec3::splat(axis.dot(direction).max(0.0) / PI),
         }
@@ -41,8 +49,8 @@ impl Scatterer {
     #[inline]
     fn sample(self, axis: Vec3, random: &mut Random) -> Vec3 {
         let cosine = match self {
-            Self::Table(row) => phase::sample_tabulated(row, random.unit()),
-            Self::Lobe(g) => phase::sample_henyey_greenstein(g, random.unit()),
+            Self::Table(row) => sample_tabulated(row, random.unit()),
+            Self::Lobe(g) => sample_henyey_greenstein(g, random.unit()),
             Self::Ground => (1.0 - random.unit()).sqrt(),
         };
         let ((across, along), (sine, turn)) = (axis.any_orthonormal_pair(), (TAU * random.unit()).sin_cos());
@@ -76,45 +84,45 @@ enum Event<'a> {
 
 pub struct Tracer<'a> {
     sky: &'a Sky,
-    flights: Flights<'a>,
+    tracking: Tracking<'a>,
     cloud_top: f32,
 }
 
 impl<'a> Tracer<'a> {
     pub fn new(sky: &'a Sky) -> Self {
         let cloud_top = sky.medium.clouds().iter().map(Cloud::top).fold(0.0, f32::max);
-        Self { sky, flights: Flights::new(&sky.medium), cloud_top }
+        Self { sky, tracking: Tracking::new(&sky.medium), cloud_top }
     }
 
     /// The same ray among the layers, and in the air.
     #[inline]
-    fn tracks(&self, from: &Vertex, direction: Vec3) -> (Track, Track) {
+    fn rays(&self, from: &Vertex, direction: Vec3) -> (CurvedRay, CurvedRay) {
         let local = direction.with_y(direction.dot(from.up).clamp(-1.0, 1.0));
-        let air = Track::new(from.point.with_y(from.altitude), local, true);
-        (if self.sky.lighting.curved != 0 { air } else { Track::new(from.point, direction, false) }, air)
+        let air = CurvedRay::new(from.point.with_y(from.altitude), local, true);
+        (if self.sky.lighting.curved != 0 { air } else { CurvedRay::new(from.point, direction, false) }, air)
     }
 
     /// The first collision with the air within `reach`. Colours share one path and are reweighted (Kutz et al. 2017).
     fn collide_with_air(
         &self,
-        track: &Track,
+        ray: &CurvedRay,
         reach: f32,
         weight: &mut Vec3,
         random: &mut Random,
     ) -> Option<(f32, u32)> {
-        let bounds = track.crossings(AIR_TOP);
+        let bounds = ray.crossings(AIR_TOP);
         let (mut t, end) = (bounds.x.max(0.0), bounds.y.min(reach));
         while t < end {
             // Over one stretch the air is no thicker than at its lowest point; the margin covers the ozone.
-            let stop = (t + RAYLEIGH_HEIGHT / (3.0 * track.climb(t).abs() + 0.1)).max(t.next_up()).min(end);
-            let lowest = track.point((-track.direction.y / track.bend).clamp(t, stop)).y;
+            let stop = (t + RAYLEIGH_HEIGHT / (3.0 * ray.climb(t).abs() + 0.1)).max(t.next_up()).min(end);
+            let lowest = ray.point((-ray.direction.y / ray.bend).clamp(t, stop)).y;
             let bound = 1.2 * self.sky.air.at(lowest).extinction.max_element() + 2.2e-6;
             t += free_path(random) / bound;
             if t >= stop {
                 t = stop;
                 continue;
             }
-            let air = self.sky.air.at(track.point(t).y);
+            let air = self.sky.air.at(ray.point(t).y);
             let outcomes = [air.rayleigh, air.aerosol, bound - air.extinction].map(|rate| *weight * rate / bound);
             let chances = outcomes.map(|outcome| outcome.element_sum());
             let total = chances.iter().sum::<f32>();
@@ -129,9 +137,9 @@ impl<'a> Tracer<'a> {
     }
 
     #[inline]
-    fn fly(&self, (layers, air): &(Track, Track), weight: &mut Vec3, random: &mut Random) -> Event<'a> {
+    fn fly(&self, (layers, air): &(CurvedRay, CurvedRay), weight: &mut Vec3, random: &mut Random) -> Event<'a> {
         let lighting = &self.sky.lighting;
-        let cloud = self.flights.collide(layers, layers.ground().min(lighting.range), random);
+        let cloud = self.tracking.collide(layers, layers.ground().min(lighting.range), random);
         // As in real time, the horizon is the round Earth's.
         let ground = if lighting.air == 0.0 || air.ground() < FAR { layers.ground().min(air.ground()) } else { FAR };
         let reach = cloud.map_or(ground, |cloud| cloud.t.min(air.ground()));
@@ -154,8 +162,8 @@ impl<'a> Tracer<'a> {
             let negligible = NEGLIGIBLE / (turned.y * importance).max(1e-9);
             let mut passed = 1.0;
             if at.point.y < self.cloud_top || light.direction.y < 0.0 {
-                passed = self.flights.to_light(
-                    &Track::new(at.point, light.direction, false),
+                passed = self.tracking.to_light(
+                    &CurvedRay::new(at.point, light.direction, false),
                     lighting.shadow_reach,
                     negligible,
                     random,
@@ -177,7 +185,7 @@ impl<'a> Tracer<'a> {
         &self,
         from: &Vertex,
         direction: Vec3,
-        (layers, air): &(Track, Track),
+        (layers, air): &(CurvedRay, CurvedRay),
         event: &Event<'a>,
     ) -> Option<Vertex<'a>> {
         let (t, point, sheet) = match *event {
@@ -205,7 +213,7 @@ impl<'a> Tracer<'a> {
     #[inline]
     fn advance(&self, path: Path<'a>, waiting: &mut Vec<Path<'a>>, random: &mut Random) -> Vec3 {
         let (lighting, direction, mut weight) = (&self.sky.lighting, path.direction, path.weight);
-        let tracks = self.tracks(&path.from, direction);
+        let rays = self.rays(&path.from, direction);
         let within_sheet = path
             .from
             .sheet
@@ -214,20 +222,20 @@ impl<'a> Tracer<'a> {
             Some((cloud, sheet)) if (0.0..sheet.depth).contains(&sheet.below) => {
                 Event::Cloud(Collision { t: 0.0, cloud, sheet: Some(sheet) })
             }
-            _ => self.fly(&tracks, &mut weight, random),
+            _ => self.fly(&rays, &mut weight, random),
         };
-        let Some(at) = self.vertex_at(&path.from, direction, &tracks, &event) else {
+        let Some(at) = self.vertex_at(&path.from, direction, &rays, &event) else {
             return weight * lighting.night_sky;
         };
         let (scatterer, albedo, axis) = match event {
-            Event::Cloud(hit) => (Scatterer::of(hit.cloud), hit.cloud.albedo - hit.cloud.tint, direction),
+            Event::Cloud(hit) => (Scatterer::of(hit.cloud), hit.cloud.optics.albedo - hit.cloud.optics.tint, direction),
             Event::Air(_, row) => (Scatterer::Table(row), Vec3::ONE, direction),
             _ => (Scatterer::Ground, lighting.ground_albedo, if lighting.curved != 0 { at.up } else { Vec3::Y }),
         };
         weight *= albedo;
         let light = weight * self.direct(&at, scatterer, axis, weight.max_element(), random);
 
-        let peaked = matches!(event, Event::Cloud(hit) if hit.cloud.anisotropy > 0.6);
+        let peaked = matches!(event, Event::Cloud(hit) if hit.cloud.optics.anisotropy > 0.6);
         let branching = if peaked && light != Vec3::ZERO { weight.max_element().min(1.0) } else { 0.0 };
         let branches = branching > 0.0 && random.unit() < branching;
         for about in [axis, lighting.key_direction()].into_iter().take(1 + usize::from(branches)) {
@@ -247,26 +255,26 @@ impl<'a> Tracer<'a> {
     }
 
     /// The radiance along a camera ray. `waiting` is scratch space.
-    pub fn radiance(&self, track: &Track, waiting: &mut Vec<Path<'a>>, random: &mut Random) -> Seen {
-        let from = Vertex { point: track.origin, altitude: track.origin.y, up: Vec3::Y, sheet: None };
-        let mut seen = Seen::NOTHING;
-        waiting.push(Path { from, direction: track.direction, weight: Vec3::ONE });
+    pub fn radiance(&self, ray: &CurvedRay, waiting: &mut Vec<Path<'a>>, random: &mut Random) -> RayResult {
+        let from = Vertex { point: ray.origin, altitude: ray.origin.y, up: Vec3::Y, sheet: None };
+        let mut seen = RayResult::NOTHING;
+        waiting.push(Path { from, direction: ray.direction, weight: Vec3::ONE });
         while let Some(path) = waiting.pop() {
             seen.light += self.advance(path, waiting, random).extend(0.0);
         }
         let discs = &self.sky.discs;
-        let may_show = discs.has_night_sky() || (discs.sun != Vec3::ZERO && track.direction.dot(discs.to_sun) > 0.9);
-        if may_show && Track::new(track.origin, track.direction, true).ground() == FAR {
-            seen.light.w = self.clouds_alone(track, random).cloud.z;
+        let may_show = discs.has_night_sky() || (discs.sun != Vec3::ZERO && ray.direction.dot(discs.to_sun) > 0.9);
+        if may_show && CurvedRay::new(ray.origin, ray.direction, true).ground() == FAR {
+            seen.light.w = self.clouds_alone(ray, random).cloud.z;
         }
         seen
     }
 
     /// The passes that show only the clouds. With no forward peak taken out, opacity is one minus transmittance.
-    pub fn clouds_alone(&self, track: &Track, random: &mut Random) -> Seen {
-        let Some(hit) = self.flights.collide(track, track.ground().min(self.sky.lighting.range), random) else {
-            return Seen::NOTHING;
+    pub fn clouds_alone(&self, ray: &CurvedRay, random: &mut Random) -> RayResult {
+        let Some(hit) = self.tracking.collide(ray, ray.ground().min(self.sky.lighting.range), random) else {
+            return RayResult::NOTHING;
         };
-        Seen { light: Vec4::ZERO, cloud: Vec4::new(hit.t / 1000.0, 1.0, 0.0, 0.0) }
+        RayResult { light: Vec4::ZERO, cloud: Vec4::new(hit.t / 1000.0, 1.0, 0.0, 0.0) }
     }
 }

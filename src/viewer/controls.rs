@@ -1,9 +1,9 @@
 //! The keyboard, and the mouse over the sky.
 
-use super::dialogs::{Dialog, Leaving};
+use super::dialog::{Dialog, Leaving};
 use super::editor::Editor;
 use super::export::Export;
-use super::overlay::Shot;
+use super::shot::Shot;
 use super::tracing::Tracing;
 use cloudmarch::geometry::{Plane, direction};
 use cloudmarch::glam::{DVec3, Vec2, Vec3Swizzles};

@@ -1,10 +1,10 @@
 //! Everything that the window knows, apart from the GPU.
 
 use super::browse::Browser;
-use super::dialogs::{Dialog, Leaving};
+use super::dialog::{Dialog, Leaving};
 use super::document::Document;
 use super::export::Export;
-use super::overlay::Shot;
+use super::shot::Shot;
 use super::tracing::Tracing;
 use super::watch::Watch;
 use cloudmarch::{Quality, Result, Sky};
@@ -66,6 +66,13 @@ impl Editor {
         })
     }
 
+    pub fn start_export(&mut self, export: Result<Export>) {
+        match export {
+            Ok(export) => (self.export, self.notice) = (Some(export), None),
+            Err(error) => self.notice = Some(Err(error)),
+        }
+    }
+
     pub fn time_runs(&self) -> bool {
         !self.paused && self.tracing.is_none()
     }
@@ -83,7 +90,7 @@ impl Editor {
         if self.dialog.is_none() && !context.text_edit_focused() {
             self.keys(&context, seconds);
         }
-        self.show_tracing(ui, screen);
+        self.tracing.iter_mut().for_each(|tracing| tracing.show(&self.sky, ui, screen));
         self.sky_pointer(ui, screen);
         self.overlay(ui, screen);
         if self.show_panel {
@@ -91,7 +98,9 @@ impl Editor {
         }
         self.help(&context);
         self.dialogs(&context);
-        self.follow_export(&context);
+        if let Some(cancel) = self.export.as_ref().and_then(|export| export.show(&context)) {
+            self.notice = self.export.take().map(|export| export.finish(cancel));
+        }
         self.messages(&context);
 
         self.selected = self.selected.min(self.document.scene.layers.len().saturating_sub(1));

@@ -1,6 +1,5 @@
 //! Writing an image on another thread.
 
-use super::editor::Editor;
 use super::mailbox::{Mailbox, POLL, open, wanted};
 use cloudmarch::export::Destination;
 use cloudmarch::{Error, Gpu, Renderer, Result, Scene, Still};
@@ -46,19 +45,10 @@ impl Export {
         }
         self.thread.join().unwrap_or_else(|_| Err(Error::Window("the export failed".into())))
     }
-}
 
-impl Editor {
-    pub fn start_export(&mut self, export: Result<Export>) {
-        match export {
-            Ok(export) => (self.export, self.notice) = (Some(export), None),
-            Err(error) => self.notice = Some(Err(error)),
-        }
-    }
-
-    pub fn follow_export(&mut self, context: &egui::Context) {
-        let Some(export) = &self.export else { return };
-        let share = *open(&export.progress);
+    /// Shows its progress. Once it is over, gives whether that is because it was cancelled.
+    pub fn show(&self, context: &egui::Context) -> Option<bool> {
+        let share = *open(&self.progress);
         let mut cancel = false;
         egui::Window::new("Exporting")
             .anchor(egui::Align2::CENTER_BOTTOM, [0.0, -8.0])
@@ -66,13 +56,11 @@ impl Editor {
             .resizable(false)
             .show(context, |ui| {
                 let left = (share > 0.0)
-                    .then(|| format!("{:.0} s left", export.started.elapsed().as_secs_f32() * (1.0 / share - 1.0)));
+                    .then(|| format!("{:.0} s left", self.started.elapsed().as_secs_f32() * (1.0 / share - 1.0)));
                 ui.add(egui::ProgressBar::new(share).text(left.unwrap_or_default()));
                 cancel = ui.button("Stop").clicked();
             });
         context.request_repaint_after(POLL);
-        if let Some(export) = self.export.take_if(|export| cancel || export.thread.is_finished()) {
-            self.notice = Some(export.finish(cancel));
-        }
+        (cancel || self.thread.is_finished()).then_some(cancel)
     }
 }

@@ -2,6 +2,7 @@
 
 mod browse;
 mod controls;
+mod dialog;
 mod dialogs;
 mod document;
 mod editor;
@@ -12,6 +13,8 @@ mod mailbox;
 mod overlay;
 mod panel;
 mod screen;
+mod shot;
+pub mod signals;
 #[cfg(test)]
 mod tests;
 mod tracing;
@@ -37,9 +40,9 @@ pub fn run(scene: Scene, file: Option<PathBuf>, quality: Option<Quality>) -> Res
     let mut app = window::App::new(editor);
     let stop = app.stop.clone();
     // The window answers within a frame. If it has hung, a second signal ends it.
-    crate::signals::on_stop(move || {
+    signals::on_stop(move || {
         if stop.swap(true, std::sync::atomic::Ordering::Relaxed) {
-            crate::signals::exit_at_once();
+            signals::exit_at_once();
         }
     });
     events.run_app(&mut app).map_err(|problem| Error::Window(problem.to_string()))?;

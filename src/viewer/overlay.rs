@@ -2,10 +2,10 @@
 
 use super::controls::HELP;
 use super::editor::Editor;
-use cloudmarch::geometry::{Ray, Segment};
+use cloudmarch::Line;
+use cloudmarch::geometry::Segment;
 use cloudmarch::glam::{DVec3, Vec2};
 use cloudmarch::scene::Camera;
-use cloudmarch::{Line, Probe, Scene};
 use egui::{Align2, Color32, Pos2, Rect, Stroke};
 
 const INSIDE: Color32 = Color32::from_rgb(70, 230, 110);
@@ -13,23 +13,6 @@ const OUTSIDE: Color32 = Color32::from_rgb(255, 165, 40);
 const MISSED: Color32 = Color32::from_rgb(255, 90, 80);
 const OUTLINE: Color32 = Color32::from_rgb(255, 235, 90);
 const MISS_LENGTH: f64 = 20_000.0;
-
-/// A probe's ray, and what it hit in the scene last asked.
-pub struct Shot {
-    ray: Ray,
-    found: Option<(Scene, Probe)>,
-}
-
-impl Shot {
-    pub fn new(ray: Ray) -> Self {
-        Self { ray, found: None }
-    }
-
-    /// Has the question asked again.
-    pub fn forget(&mut self) {
-        self.found = None;
-    }
-}
 
 struct Sketch<'a> {
     painter: &'a egui::Painter,

@@ -1,6 +1,6 @@
 //! The panel of controls.
 
-use super::dialogs::{Dialog, ExportForm, Leaving};
+use super::dialog::{Dialog, ExportForm, Leaving};
 use super::editor::Editor;
 use super::widgets::{button, chooser, sliders, switch};
 use cloudmarch::Quality;

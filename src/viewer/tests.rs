@@ -1,6 +1,6 @@
 //! The interface, driven as a user would, with no GPU.
 
-use super::dialogs::Leaving;
+use super::dialog::Leaving;
 use super::document::Document;
 use super::editor::Editor;
 use super::governor::Governor;

@@ -1,6 +1,5 @@
 //! The path tracer's picture, refined on other threads.
 
-use super::editor::Editor;
 use super::mailbox::{Mailbox, POLL, open, wanted};
 use cloudmarch::{Picture, Result, Scene, Sky, Still, trace};
 
@@ -65,24 +64,22 @@ impl Tracing {
                 .map(|pool| pool.install(|| refine(&sky, size, &latest)))
         });
     }
-}
 
-impl Editor {
-    pub fn show_tracing(&mut self, ui: &egui::Ui, screen: egui::Rect) {
-        let Some(tracing) = &mut self.tracing else { return };
+    /// Paints the latest picture of this sky over the screen.
+    pub fn show(&mut self, sky: &Sky, ui: &egui::Ui, screen: egui::Rect) {
         let size = screen.size() * (TRACED_WIDTH / screen.width()).min(1.0);
-        let cubemap = self.sky.scene().camera.projection == cloudmarch::scene::Projection::Cubemap;
+        let cubemap = sky.scene().camera.projection == cloudmarch::scene::Projection::Cubemap;
         let size = if cubemap { [size.x / 6.0; 2] } else { [size.x, size.y] }.map(|side| (side as u32).max(1));
-        if tracing.subject.as_ref().is_none_or(|(scene, traced)| (scene, *traced) != (self.sky.scene(), size)) {
-            tracing.restart(&self.sky, size);
+        if self.subject.as_ref().is_none_or(|(scene, traced)| (scene, *traced) != (sky.scene(), size)) {
+            self.restart(sky, size);
         }
-        if let Some((paths, image)) = open(&tracing.latest).take() {
+        if let Some((paths, image)) = open(&self.latest).take() {
             let image =
                 egui::ColorImage::from_rgba_premultiplied([image.width() as usize, image.height() as usize], &image);
-            (tracing.texture, tracing.paths) =
+            (self.texture, self.paths) =
                 (Some(ui.ctx().load_texture("traced", image, egui::TextureOptions::LINEAR)), paths);
         }
-        if let Some(texture) = &tracing.texture {
+        if let Some(texture) = &self.texture {
             ui.painter().image(
                 texture.id(),
                 screen,

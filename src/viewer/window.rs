@@ -1,6 +1,6 @@
 //! The event loop.
 
-use super::dialogs::Leaving;
+use super::dialog::Leaving;
 use super::editor::Editor;
 use super::screen::Screen;
 use cloudmarch::{Error, Result};

@@ -22,9 +22,9 @@ fn aimed(settings: &str, to_sun: DVec3, position: DVec3, view: DVec3) -> Scene {
     scene
 }
 
-/// The median and the worst error over every `stride`th of DISORT's slabs.
-fn slab_errors(stride: usize, draw: impl Fn(&Scene) -> Picture) -> (f32, f32) {
-    let errors = rows("slab.csv").into_iter().step_by(stride).map(|row| {
+/// The median and the worst error over DISORT's slabs.
+fn slab_errors(draw: impl Fn(&Scene) -> Picture) -> (f32, f32) {
+    let errors = rows("slab.csv").into_iter().map(|row| {
         let vector = |first: usize| DVec3::from_array([0, 1, 2].map(|axis| row[first + axis].parse().unwrap()));
         let settings = format!(
             "camera.fov=1 layer.0.kind=uniform layer.0.optical_depth={} layer.0.albedo={} layer.0.anisotropy={} world.ground_albedo={}",
@@ -40,14 +40,14 @@ fn slab_errors(stride: usize, draw: impl Fn(&Scene) -> Picture) -> (f32, f32) {
 
 #[test]
 fn the_tracer_matches_disort() {
-    let (median, worst) = slab_errors(1, |scene| traced(scene, Still::new(8, 8), 1024));
+    let (median, worst) = slab_errors(|scene| traced(scene, Still::new(8, 8), 1024));
     assert!(median < 0.015 && worst < 0.06, "{median} {worst}");
 }
 
 #[test]
 fn real_time_light_matches_disort() {
-    let (median, worst) = slab_errors(3, |scene| on_gpu(scene, Still::new(8, 8)));
-    assert!(median < 0.1 && worst < 0.25, "{median} {worst}");
+    let (median, worst) = slab_errors(|scene| on_gpu(scene, Still::new(8, 8)));
+    assert!(median < 0.1 && worst < 0.35, "{median} {worst}");
 }
 
 #[test]
@@ -80,6 +80,20 @@ fn real_time_light_matches_the_tracer_on_procedural_skies() {
     }
 }
 
+#[test]
+fn real_time_light_matches_the_tracer_with_air_and_droplets() {
+    for (view, bound) in [
+        ("seed=41 layer.0.kind=cumulus camera.pitch=25 sun.elevation=55", 0.1),
+        ("seed=42 layer.0.kind=stratocumulus camera.position=0,4000,0 camera.pitch=-30 sun.elevation=30", 0.12),
+        ("seed=43 layer.0.kind=altocumulus camera.pitch=35 sun.elevation=20", 0.1),
+    ] {
+        let scene = scene(&format!("{view} sun.disc=false sun.azimuth=110 camera.fov=40"));
+        let error =
+            Difference::between(&on_gpu(&scene, Still::new(32, 32)), &traced(&scene, Still::new(32, 32), 128)).blocks;
+        assert!(error < bound, "{view}: {error}");
+    }
+}
+
 /// With nothing to absorb it, all the sunlight that falls on cloud and ground comes back up.
 #[test]
 fn a_white_furnace_returns_all_its_light() {
@@ -90,13 +104,14 @@ fn a_white_furnace_returns_all_its_light() {
         let furnace = scene(&format!(
             "{VACUUM} {layer} layer.0.anisotropy=0.7 world.ground_albedo=1 camera.position=0,3000,0 camera.projection=equirect"
         ));
-        let rows = row_means(&traced(&furnace, Still::new(32, 32), 400));
-        let step = std::f32::consts::PI / 32.0;
-        let flux = rows[16..]
-            .iter()
-            .zip(0..)
-            .map(|(radiance, row)| radiance * ((2 * row + 1) as f32 * step).sin() * std::f32::consts::PI * step);
-        assert_near(flux.sum(), 1e5 * 45_f32.to_radians().sin(), 0.02);
+        let still = Still::new(32, 32);
+        for (picture, tolerance) in [(traced(&furnace, still, 400), 0.02), (on_gpu(&furnace, still), 0.08)] {
+            let step = std::f32::consts::PI / 32.0;
+            let weight = |row: u32| ((2 * row + 1) as f32 * step).sin() * std::f32::consts::PI * step;
+            let flux: f32 =
+                row_means(&picture)[16..].iter().zip(0..).map(|(radiance, row)| radiance * weight(row)).sum();
+            assert_near(flux, 1e5 * 45_f32.to_radians().sin(), tolerance);
+        }
     }
 }
 

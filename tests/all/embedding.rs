@@ -247,7 +247,7 @@ fn two_views_in_one_frame_keep_their_own_cameras() {
 
 #[test]
 fn a_hosts_shaders_get_the_probes_shadows_and_the_skys_light() {
-    let scene = scene("layer.0.kind=cumulus layer.0.anisotropy=0 seed=3");
+    let scene = scene("layer.0.kind=cumulus layer.0.anisotropy=0.7 seed=3");
     let (mut renderer, target) = (lit(&scene), GPU.target(UVec2::splat(SIDE), Rgba8Unorm));
     let mut lighting = renderer.host_lighting();
     let update = |encoder: &mut wgpu::CommandEncoder| {
@@ -263,7 +263,9 @@ fn a_hosts_shaders_get_the_probes_shadows_and_the_skys_light() {
         pixels(&target)
     };
     let place = |index: u32| DVec3::new(f64::from(index % SIDE) - 23.5, 1.0, f64::from(index / SIDE) - 23.5) * 60.0;
-    let probed: Vec<f32> = (0..SIDE * SIDE).map(|index| renderer.sky().sun_transmittance(place(index))).collect();
+    // A host's shadow is delta-scaled, so its optical depth is 1 - g² of the probe's.
+    let scaled = |index| renderer.sky().sun_transmittance(place(index)).powf(1.0 - 0.7 * 0.7);
+    let probed: Vec<f32> = (0..SIDE * SIDE).map(scaled).collect();
     assert!((0.2..0.9).contains(&(probed.iter().sum::<f32>() / probed.len() as f32)));
     let error = mean_error(shade("vec3f(cloudmarch_shadow(point))").iter().map(|pixel| pixel.y), probed);
     assert!(error < 0.1, "{error}");

@@ -128,6 +128,23 @@ fn ground_shadows_match_the_probe() {
     assert!(error < 0.01 && misplaced < 20 && shaded > 40, "{error} {misplaced} {shaded}");
 }
 
+/// The ground gets the forward peak too, so a shadow has 1 - g² of the optical depth that the probe gives.
+#[test]
+fn droplets_cast_a_delta_scaled_shadow() {
+    let slab = scene(&format!(
+        "{FROM_ABOVE} camera.position=0,500,0 world.atmosphere=false layer.0.kind=uniform layer.0.optical_depth=2 \
+         layer.0.anisotropy=0.85"
+    ));
+    let unscattered = (-2.0 / 45_f32.to_radians().sin()).exp();
+    assert_near(
+        mean(&on_gpu(&slab, Still { pass: Pass::Shadow, ..mask(2, 2) })),
+        unscattered.powf(1.0 - 0.85 * 0.85),
+        0.01,
+    );
+    assert_near(Sky::new(&slab).unwrap().sun_transmittance(DVec3::Y), unscattered, 0.01);
+    assert_near(mean(&on_gpu(&slab, Still::new(2, 2))), mean(&traced(&slab, Still::new(8, 8), 1024)), 0.05);
+}
+
 #[test]
 fn the_depth_pass_finds_the_base_and_the_clouds_pass_has_alpha() {
     let deck = scene("camera.pitch=30 camera.fov=1 layer.0.kind=uniform layer.0.optical_depth=200");
@@ -141,10 +158,21 @@ fn the_depth_pass_finds_the_base_and_the_clouds_pass_has_alpha() {
 fn eight_raining_layers_all_count_from_any_height() {
     let settings =
         (0..8).map(|layer| format!("layer.{layer}.kind=nimbostratus layer.{layer}.height={} ", 500 + 370 * layer));
-    let stack = scene(&settings.collect::<String>());
-    assert!(mean(&on_gpu(&stack, Still::new(4, 4))) > 0.0);
-    let sky = Sky::new(&stack).unwrap();
-    assert!(sky.transmittance(DVec3::Y * 400_000.0, DVec3::Y * 4600.0) < 0.5);
+    let mut stack = scene(&(settings.collect::<String>() + "camera.pitch=90"));
+    // Faint enough that a ray gets through them all.
+    stack.layers.iter_mut().for_each(|layer| layer.density = 0.001);
+    let depth =
+        |scene: &Scene, from: f64| -Sky::new(scene).unwrap().transmittance(DVec3::Y * from, DVec3::Y * 2.0).ln();
+    let whole = depth(&stack, 20_000.0);
+    // Each layer counts for at least half of an even share.
+    for left_out in 0..8 {
+        let mut rest = stack.clone();
+        rest.layers[left_out].density = 0.0;
+        assert!(whole - depth(&rest, 20_000.0) > whole / 16.0, "{left_out}");
+    }
+    assert_near(depth(&stack, 400_000.0), whole, 0.03);
+    // Half of one layer's share, which leaves room for the skips.
+    assert_near(-mean(&on_gpu(&stack, mask(1, 1))).ln(), whole, 1.0 / 16.0);
     assert_eq!(Sky::new(&scene("sun.elevation=-20")).unwrap().sun_transmittance(DVec3::Y), 0.0);
 }
 

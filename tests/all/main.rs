@@ -9,6 +9,7 @@ mod exports;
 mod geometry;
 mod golden;
 mod hard_cases;
+mod imports;
 mod keeping_work;
 mod layers;
 mod metar;

@@ -6,10 +6,14 @@ use cloudmarch::glam::DVec3;
 use cloudmarch::{Difference, Line, Pass, Quality, Scene, Sky, Still};
 use noise::NoiseFn;
 
-/// On failure both pictures are left for a look.
 #[track_caller]
 fn assert_twins(name: &str, scene: &Scene, pass: Pass, mean: f32, p99: f32) {
-    let still = Still { quality: Quality::Ultra, pass, ..Still::new(49, 29) };
+    assert_stills_agree(name, scene, Still { quality: Quality::Ultra, pass, ..Still::new(49, 29) }, mean, p99);
+}
+
+/// The bounds are out of 255. On failure both pictures are left for a look.
+#[track_caller]
+fn assert_stills_agree(name: &str, scene: &Scene, still: Still, mean: f32, p99: f32) {
     let (gpu, cpu) = (on_gpu(scene, still), on_cpu(scene, still));
     let difference = Difference::between(&gpu, &cpu);
     if 255.0 * difference.mean > mean || 255.0 * difference.p99 > p99 + 0.5 {
@@ -42,6 +46,30 @@ fn volumes_agree_from_below_inside_and_above() {
             with(&base, &format!("camera.position=0,{altitude},0 camera.pitch={pitch} sun.elevation={elevation}"));
         assert_twins(&format!("volumes-{altitude}"), &scene, Pass::Color, 1.0, 5.0);
         assert_twins(&format!("volumes-{altitude}-mask"), &scene, Pass::Transmittance, 0.75, 8.0);
+    }
+}
+
+/// The GPU's heuristic steps are bolder at the lower qualities, and the CPU has none.
+#[test]
+fn every_quality_agrees() {
+    let scene = scene("seed=5 layer.0.kind=cumulus layer.1.kind=cirrus camera.pitch=25");
+    for (quality, mean, p99) in [(Quality::Low, 0.5, 8.0), (Quality::Medium, 0.4, 6.0), (Quality::High, 0.3, 4.0)] {
+        assert_stills_agree(quality.name(), &scene, Still { quality, ..Still::new(49, 29) }, mean, p99);
+    }
+}
+
+#[test]
+fn a_grid_a_region_and_a_map_agree_in_every_pass() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut scene = scene(
+        "camera.position=0,3500,3000 camera.pitch=-30 layer.0.kind=grid layer.1.kind=stratocumulus layer.1.height=600 \
+         layer.1.region=[[-4000,1000],[0,-6000],[0,1000]] layer.2.kind=sheet layer.2.height=400 layer.2.map_width=12000",
+    );
+    scene.layers[0].file = Some(data("cumulus_b.vol"));
+    let map = scene.layers[2].map.insert(folder.path().join("map.png"));
+    image::GrayImage::from_fn(8, 8, |x, _| [36 * x as u8].into()).save(map).unwrap();
+    for &pass in Pass::ALL {
+        assert_twins(&format!("masked-{}", pass.name()), &scene, pass, 0.5, 4.0);
     }
 }
 

@@ -1,17 +1,18 @@
 //! Measures `curves.txt` on the eroded clouds themselves. `CLOUDMARCH_REMEASURE=1 cargo test curves` rewrites it.
 
-use super::{CURVES, DOUBLINGS, QUANTILES, name};
-use crate::maths::Random;
-use crate::medium::Medium;
-use crate::medium::cloud::{Cloud, Placement};
-use crate::medium::genus::Genus;
-use crate::medium::mask::Masking;
-use crate::medium::patterns::PATTERNS;
-use crate::medium::shape::{Sight, genus_shape};
+use super::curves::{CURVES, Calibration, DOUBLINGS, QUANTILES, curve_name};
+use crate::maths::functions::PI;
+use crate::maths::random::Random;
+use crate::medium::cloud::Cloud;
+use crate::medium::noise::patterns::PATTERNS;
+use crate::medium::shapes::genera::Genus;
+use crate::medium::shapes::perlin::permutation;
+use crate::medium::shapes::sample::Footprint;
+use crate::medium::shapes::weather_field::Placement;
+use crate::medium::whole::Medium;
 use crate::scene::{Kind, Layer};
-use glam::{Vec2, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 use rayon::prelude::*;
-use std::f32::consts::PI;
 
 /// A column counts as cloudy past this optical depth.
 const CLOUDY: f32 = 0.1;
@@ -26,20 +27,25 @@ fn is_cloudy(medium: &Medium, cloud: &Cloud, place: Vec2) -> bool {
     let mut depth = 0.0;
     (0..HEIGHTS).any(|index| {
         let point = Vec3::new(place.x, cloud.base + step * (index as f32 + 0.5), place.y);
-        depth += step * genus_shape(cloud, point, Masking::NONE, Sight::SHARP).density();
+        depth += step * medium.cloud_shape(cloud, point, Footprint::POINT).density();
         depth > CLOUDY
     })
 }
 
 fn measure(layer: &Layer) -> Vec<f32> {
     let genus = Genus::of(layer.kind);
-    let (medium, cloud) = (Medium::empty(0), Cloud::new(layer, &genus, &Placement::default()));
+    let mut uncut = Medium::default();
+    uncut.data.permutation = permutation(0);
+    let cloud = uncut.add_layer(layer, &Calibration::default(), &Placement::default(), 0, DVec3::ZERO);
     let column = |index: u64| {
+        let mut medium = uncut.clone();
         let place = (Random::new(index).vector().truncate() - 0.5) * 500.0 * cloud.scale;
         let (mut low, mut high) = (-3.0, 2.0);
         for _ in 0..12 {
             let middle = 0.5 * (low + high);
-            let cloudy = is_cloudy(&medium, &cloud.cut_at(middle * cloud.scale), place);
+            medium.data.genera[0].field.threshold = middle * cloud.scale;
+            medium.data.sheet_cuts[0].threshold = middle * cloud.scale;
+            let cloudy = is_cloudy(&medium, &cloud, place);
             *(if cloudy { &mut low } else { &mut high }) = middle;
         }
         0.5 * (low + high)
@@ -64,7 +70,10 @@ fn measure_all() -> Vec<(String, Vec<f32>)> {
         };
         range.map(move |variant| {
             let thickness = natural.thickness * 2_f64.powi(variant);
-            (name(kind, variant), measure(&Layer { octaves: variant.max(1) as u32, thickness, ..natural.clone() }))
+            (
+                curve_name(kind, variant),
+                measure(&Layer { octaves: variant.max(1) as u32, thickness, ..natural.clone() }),
+            )
         })
     };
     Kind::ALL.iter().filter(|kind| kind.is_procedural()).flat_map(variants).collect()

@@ -1,7 +1,8 @@
 //! A report read into its groups, with a usual value for each part that was not measured.
 
 use super::groups::{self, Convection, Intensity, SkyGroup, VisibilityGroup, WeatherGroup, WindGroup};
-use crate::scene::{Obscuration, Precipitation};
+use crate::scene::layer::Precipitation;
+use crate::scene::types::Obscuration;
 use crate::{Error, Result};
 
 /// The longest text that is read, in bytes. A report has a few hundred.

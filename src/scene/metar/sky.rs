@@ -3,8 +3,9 @@
 use super::groups::{Convection, Intensity, MILE};
 use super::report::{Fall, Report, Reported};
 use crate::Result;
-use crate::scene::layer::VISIBILITY_DEPTH;
-use crate::scene::{Kind, Layer, MAX_LAYERS, Obscuration, Precipitation, Scene, Wind};
+use crate::scene::layer::{Kind, Layer, Precipitation, VISIBILITY_DEPTH};
+use crate::scene::limits::MAX_LAYERS;
+use crate::scene::types::{Obscuration, Scene, Wind};
 use glam::DVec3;
 
 /// Scales of visibility end at 10 km or 10 miles, and most clear days are past that. They are taken to have this.

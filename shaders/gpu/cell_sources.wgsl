@@ -1,0 +1,14 @@
+// A cascade's sources, as the passes after the second read them.
+
+import package::lighting::light_cells::Sources;
+
+@group(1) @binding(0) var cell_sunlight: texture_2d_array<f32>;
+@group(1) @binding(1) var cell_faces: texture_2d_array<f32>;
+@group(1) @binding(2) var cell_closure: texture_2d_array<f32>;
+
+// Unpacks what passes/light_sources.wgsl stored.
+fn load_sources(cell: vec3u) -> Sources {
+    let sunlight = textureLoad(cell_sunlight, cell.xy, cell.z, 0);
+    let closure = textureLoad(cell_closure, cell.xy, cell.z, 0);
+    return Sources(sunlight.rgb, closure.z, sunlight.w, textureLoad(cell_faces, cell.xy, cell.z, 0), closure.x, closure.y, closure.w);
+}

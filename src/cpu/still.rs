@@ -1,0 +1,29 @@
+//! Finished pictures on the CPU.
+
+use super::march::Marcher;
+use crate::Result;
+use crate::frame::picture::{Picture, Progress, RayResult, Shot};
+use crate::frame::settings::Still;
+use crate::frame::sky::Sky;
+use crate::lighting::light_volume::LightVolume;
+use crate::maths::random::dither;
+use glam::UVec2;
+use rayon::prelude::*;
+
+/// Draws a still on all cores. It is the picture that the GPU draws.
+pub fn render(sky: &Sky, still: &Still, progress: Progress) -> Result<Picture> {
+    let shot = Shot::new(sky, still)?;
+    let volume = still.pass.is_light().then(|| LightVolume::new(sky.environment()));
+    let marcher = Marcher {
+        sky,
+        volume: volume.as_ref(),
+        lens: shot.lens,
+        growth: still.quality.budget().step_growth,
+        pass: still.pass,
+    };
+    let pixel = |pixel: UVec2| {
+        let rays = shot.ray_offsets().enumerate();
+        RayResult::mean(rays.map(|(ray, offset)| marcher.march(pixel.as_vec2() + offset, dither(pixel, ray as u32))))
+    };
+    shot.develop(96, progress, |tile, _| Ok(tile.pixels().map(pixel).collect()))
+}

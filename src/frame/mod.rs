@@ -1,0 +1,9 @@
+//! What all the renderers share: the prepared sky, settings, pictures and the probe.
+
+pub mod difference;
+pub mod picture;
+pub mod probe;
+pub mod rays;
+pub mod settings;
+pub mod sky;
+pub mod station;

@@ -1,0 +1,12 @@
+//! Light: the light volume that solves multiple scattering, shading, aerial perspective, and exposure.
+
+pub mod aerial_perspective;
+pub mod environment;
+pub mod exposure;
+pub mod fitted;
+pub mod light_cells;
+pub mod light_grid;
+pub mod light_volume;
+pub mod lights;
+pub mod shade;
+pub mod sheet_light;
