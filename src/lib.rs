@@ -25,6 +25,8 @@ pub mod cpu;
 mod error;
 #[cfg(feature = "export")]
 pub mod export;
+#[cfg(test)]
+mod fit;
 mod frame;
 mod gpu;
 mod lighting;

@@ -1,5 +1,5 @@
 // What the light volume's passes share: which cascade is being solved, and its ordinates.
-// src/lighting/light_volume.rs explains the solver.
+// src/lighting/light_solver.rs explains the solver.
 
 import package::maths::functions::storable;
 import package::rust::{COLUMNS, LightJob};

@@ -11,10 +11,10 @@ import package::lighting::shade::{Shader, cloud_light, ground_light, obscurant_l
 import package::lighting::sheet_light::sheet_light;
 import package::maths::curved_ray::{curved_ray, ray_climb, ray_ground, ray_passes, ray_point};
 import package::maths::functions::angle_between;
-import package::medium::obscurant_march::{depths_in_strata, march_obscurants, obscured_strata, obscured_transmittance};
+import package::medium::obscurant_march::{march_obscurants, obscured_strata, obscured_transmittance};
 import package::medium::opacity_march::{
-    OpacityMarch, Stepper, Strata, dimmed_beyond, march_strata, march_transmittance, march_volumes, opacity_before,
-    present_at, strata_opacity,
+    OpacityMarch, Stepper, Strata, depths_in_strata, dimmed_beyond, march_depths, march_strata, march_transmittance,
+    march_volumes, opacity_before, present_at, strata_opacity,
 };
 import package::medium::whole::sheet_at;
 import package::rust::{FAR, HAZE_DISTANCE, PASS_CLOUDS, PASS_COLOR, RANGE_FADE, Rays, SLANT_FILTER, SPENT, STRATA};
@@ -254,7 +254,7 @@ fn march(rays: Rays, pixel: vec2f, dither: vec3f) -> RayResult {
     let crossed = march_volumes(marching.stepper, marching.reach);
     var points = add_obscurants(marching, crossed);
     let sheets = scatter_sheets(marching, &points);
-    var volumes = scatter_points(marching, crossed, points.clouds, min(crossed.marks, vec4f(crossed.depth)), Scattering(), true);
+    var volumes = scatter_points(marching, crossed, points.clouds, march_depths(crossed), Scattering(), true);
     if !SEPARATE_GENERA {
         volumes = scatter_points(marching, crossed, points.obscurants, points.obscurant_depths, volumes, false);
     }

@@ -9,8 +9,8 @@ import package::maths::curved_ray::{CurvedRay, ray_crossings, ray_point};
 import package::maths::functions::angle_between;
 import package::medium::phase::tabulated;
 import package::rust::{
-    AERIAL_STEPS, AIR_BLEND_LENGTH, AIR_BLEND_LIMIT, AMBIENT_REACH, FAR, GRAZING_GLOW, Light, PHASE_AEROSOL,
-    PHASE_RAYLEIGH, PI,
+    AERIAL_STEPS, AEROSOL_MEAN_COSINE, AIR_BLEND_LENGTH, AIR_BLEND_LIMIT, AMBIENT_REACH, FAR, GRAZING_TINT, Light,
+    PHASE_AEROSOL, PHASE_RAYLEIGH, PI,
 };
 
 // The metres to the volumes and to the sheets, and the volumes' opacity. Shade is sought in the air that they do not hide.
@@ -55,8 +55,9 @@ fn aerial_step(totals: array<AerialPerspective, 3>, lit: AirLighting, stretch: v
     let sun = scaled_sunlight(altitude, sine);
     let direct = sun * shade.sun * (here.rayleigh * lit.phases.x + here.aerosol * lit.phases.y);
     let glow = skyglow(altitude, sine) + sun * (max(sine, 0.0) * lighting.cloud_albedo / (2.0 * PI));
-    let diffuse = mix(glow * lit.light.illuminance, shade.ambient + sun * shade.sun * lit.light.illuminance * GRAZING_GLOW, shade.among);
-    let source = (direct * lit.light.illuminance + diffuse * (here.rayleigh + here.aerosol)) / (here.extinction + 1e-20);
+    let diffuse = mix(glow * lit.light.illuminance, shade.ambient + sun * shade.sun * lit.light.illuminance * lighting.fitted.grazing_glow * GRAZING_TINT, shade.among);
+    let directed = shade.ambient * shade.among * here.aerosol * max(AEROSOL_MEAN_COSINE * shade.toward, -1.0);
+    let source = (direct * lit.light.illuminance + directed + diffuse * (here.rayleigh + here.aerosol)) / (here.extinction + 1e-20);
     let length = stretch.y - stretch.x;
     let before = clamp(lit.stops - stretch.x, vec2f(0.0), vec2f(length));
     return array(
@@ -71,7 +72,7 @@ fn aerial_step(totals: array<AerialPerspective, 3>, lit: AirLighting, stretch: v
 fn aerial_perspective(ray: CurvedRay, among_clouds: CurvedRay, stops: Stops, reach: f32, jitter: f32) -> array<AerialPerspective, 3> {
     let last_seen = select(FAR, max(stops.distances.x, stops.distances.y), stops.cover > 0.9999);
     let steps = air_steps(ray, reach, AERIAL_STEPS);
-    let leaves_clouds = ray_crossings(among_clouds, AMBIENT_REACH * grid.top).y;
+    let leaves_clouds = ray_crossings(among_clouds, max(AMBIENT_REACH * grid.air_top, grid.top)).y;
     var totals: array<AerialPerspective, 3>;
     var index = 0u;
     loop {
@@ -85,9 +86,9 @@ fn aerial_perspective(ray: CurvedRay, among_clouds: CurvedRay, stops: Stops, rea
             let along = select(jitter, 1.0 - jitter, step % 2u == 1u);
             let seen = mix(stretch.y, clamp(stops.distances.x, stretch.x, stretch.y), stops.cover);
             let blend = air_blend(jitter, seen - stretch.x);
-            var shade = air_shade(ray_point(among_clouds, stretch.x), ray_point(among_clouds, seen), along, blend);
+            var shade = air_shade(ray_point(among_clouds, stretch.x), ray_point(among_clouds, seen), ray.direction, along, blend);
             if index > 0u {
-                shade = AirShade(1.0, vec3f(0.0), shade.among);
+                shade = AirShade(1.0, vec3f(0.0), shade.among, 0.0);
             }
             totals = aerial_step(totals, lit, stretch, shade);
             step++;
@@ -98,7 +99,7 @@ fn aerial_perspective(ray: CurvedRay, among_clouds: CurvedRay, stops: Stops, rea
         // Above the clouds there is no shade to look up.
         if step < AERIAL_STEPS && air_stretch(steps, step).x < last_seen {
             loop {
-                totals = aerial_step(totals, lit, air_stretch(steps, step), AirShade(1.0, vec3f(0.0), 0.0));
+                totals = aerial_step(totals, lit, air_stretch(steps, step), AirShade(1.0, vec3f(0.0), 0.0, 0.0));
                 step++;
                 if step >= AERIAL_STEPS {
                     break;

@@ -1,9 +1,8 @@
 // Where the light volume's cells lie. Twin of src/lighting/light_grid.rs.
 
-import package::bindings::grid;
-import package::rust::{
-    CASCADES, CASCADE_OVERLAP, CASCADE_RATIO, CASCADE_REACH, COLUMNS, Cascade, FOG_TAPER, LEVELS, Level,
-};
+import package::bindings::{ONLY_GENERA, grid};
+import package::lighting::cascades::cascade_holds;
+import package::rust::{CASCADE_OVERLAP, CASCADE_RATIO, CASCADE_REACH, FOG_TAPER, LOCAL_BLEND, NESTED};
 
 // How many levels of each of four bands lie under an altitude.
 fn band_levels_under(band: u32, altitude: f32) -> vec4f {
@@ -17,22 +16,44 @@ fn level_at(altitude: f32) -> f32 {
     return dot(under, vec4f(1.0));
 }
 
-// The cascade that serves a place. `blend` moves the borders inward, so that dithering it hides them.
+// The nested cascade that serves a place. `blend` moves the borders inward: dither in 0..1 hides them, and more picks a
+// wider cascade.
+fn nested_at(place: vec2f, blend: f32) -> u32 {
+    let cells = max(abs(place.x), abs(place.y)) * (1.0 + CASCADE_OVERLAP * blend) / (grid.finest_cell * CASCADE_REACH);
+    return min(u32(max(ceil(log2(max(cells, 1e-3)) / log2(CASCADE_RATIO)), 0.0)), NESTED - 1u);
+}
+
+// The same, or a grid's own cascade where that is finer.
 fn cascade_at(place: vec2f, blend: f32) -> u32 {
-    let offset = abs(place - grid.focus);
-    let cells = max(offset.x, offset.y) * (1.0 + CASCADE_OVERLAP * blend) / (grid.finest_cell * CASCADE_REACH);
-    return min(u32(max(ceil(log2(max(cells, 1e-3)) / log2(CASCADE_RATIO)), 0.0)), CASCADES - 1u);
+    var best = nested_at(place, blend);
+    @if(!HOST) if ONLY_GENERA {
+        return best;
+    }
+    for (var index = NESTED + 1u; index < NESTED + 2u * grid.local_count && blend < LOCAL_BLEND; index += 2u) {
+        let cascade = grid.drawn[index];
+        best = select(best, index, cascade.cell < grid.drawn[best].cell && cascade_holds(cascade, place));
+    }
+    return best;
 }
 
-// A place's coordinate in the texture of all cascades. Past the edge the cascade is mirrored.
-fn cascade_locate(cascade: Cascade, index: u32, place: vec2f, level: f32) -> vec3f {
-    let across = (place - cascade.corner) / (cascade.cell * f32(COLUMNS));
-    let mirrored = 1.0 - abs(1.0 - 2.0 * fract(0.5 * across));
-    return vec3f(mirrored, (f32(index * LEVELS) + clamp(level, 0.5, f32(LEVELS) - 0.5)) / f32(CASCADES * LEVELS));
+// The cascade that lies round `own` at a place. It gives the first guess, the boundary, and the shadows from outside.
+fn cascade_around(own: u32, place: vec2f) -> u32 {
+    if own < NESTED {
+        return min(max(nested_at(place, 0.0), own + 1u), NESTED - 1u);
+    }
+    let is_fine = (own - NESTED) % 2u == 1u;
+    return select(nested_at(place, 0.0), own - 1u, is_fine && cascade_holds(grid.building[own - 1u], place));
 }
 
-// The point at the middle of a cell.
-fn cascade_centre(cascade: Cascade, cell: vec3u, level: Level) -> vec3f {
+// Whether the cells of `own` serve a place.
+fn cascade_serves(own: u32, place: vec2f) -> bool {
+    return select(cascade_holds(grid.building[own], place), nested_at(place, 0.0) <= own, own < NESTED);
+}
+
+// The point at the middle of a cell of a cascade that is being built.
+fn cell_centre(own: u32, cell: vec3u) -> vec3f {
+    let cascade = grid.building[own];
+    let level = grid.levels[cell.z];
     return vec3f(cascade.corner + (vec2f(cell.xy) + 0.5) * cascade.cell, level.base + 0.5 * level.thickness).xzy;
 }
 

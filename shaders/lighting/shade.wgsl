@@ -2,20 +2,18 @@
 // Twin of src/lighting/shade.rs.
 
 import package::bindings::{grid, lighting, medium};
-import package::lighting::light_grid::{fog_above, level_at};
+import package::lighting::light_grid::{cascade_at, fog_above, level_at};
 import package::lighting::light_volume::light_at;
 import package::lighting::lights::key_light;
 import package::maths::curved_ray::local_up;
-import package::maths::functions::mean_transmittance;
 import package::medium::opacity_march::Present;
 import package::medium::optics::optics_phase;
 import package::medium::phase::henyey_greenstein;
 import package::medium::shapes::sample::{Footprint, POINT_FOOTPRINT, ShapeSample, mean_ramp, shape_density};
 import package::medium::whole::{cloud_shape, obscurant_shape};
 import package::rust::{
-    AMBIENT_BLEND, AMBIENT_JITTER, AMBIENT_LOWEST, AMBIENT_REACH, CLOUDLET_GLOW, CLOUDLET_RATES, CLOUDLET_THICKNESS,
-    CREASE_SHADE, FAR, FORM_GENUS, GROUND_TAPS, GROUND_TAP_REACH, LAYER_SLOTS, Optics, PEAK_ANGLES, PEAK_FADE,
-    PEAK_SPREAD, PI, RELIEF, RELIEF_RANGE, SHADE_TAPS, TAP_CELLS, TAP_REACH,
+    AMBIENT_BLEND, AMBIENT_JITTER, AMBIENT_LOWEST, AMBIENT_REACH, FAR, GROUND_TAPS, GROUND_TAP_REACH, LAYER_SLOTS,
+    Optics, PI, RELIEF_RANGE, SHADE_TAPS, TAP_CELLS, TAP_REACH,
 };
 
 // The ray whose points are lit, and its angle to the key light in radians.
@@ -25,15 +23,14 @@ struct Shader {
 }
 
 // The phase function for light that has come straight through the delta-scaled optical depth `depth`.
-// Light that the forward peak scatters many times counts once, so with depth the peak weakens and spreads.
+// That light has been through the forward peak many times. Goudsmit and Saunderson (1940) sum its orders: the first is
+// sharp, the second has the mean cosine g², and the rest have lost all but the smooth, delta-scaled lobe.
 fn direct_phase(optics: Optics, angle: f32, depth: f32) -> vec3f {
-    let once = mean_transmittance(depth * (1.0 - optics.delta_scale) / optics.delta_scale);
-    let forward = 1.0 - smoothstep(PEAK_ANGLES.x, PEAK_ANGLES.y, angle);
-    let spread = 1.0 + forward * (pow(once, PEAK_SPREAD) - 1.0);
-    let wide = henyey_greenstein(optics.scaled_anisotropy, cos(angle));
-    let narrow = angle / spread;
-    let excess = optics_phase(optics, narrow) / (1.0 - optics.peak) - henyey_greenstein(optics.scaled_anisotropy, cos(narrow));
-    return max(wide + excess * (1.0 + forward * (pow(once, PEAK_FADE) - 1.0)) / (spread * spread), vec3f(0.0));
+    let peak_depth = depth * (1.0 - optics.delta_scale) / optics.delta_scale;
+    let sharp = exp(-lighting.fitted.peak_fade * peak_depth);
+    let cosine = cos(angle);
+    let twice = lighting.fitted.twice * peak_depth * henyey_greenstein(optics.anisotropy * optics.anisotropy, cosine);
+    return sharp * (optics_phase(optics, angle) / (1.0 - optics.peak) + twice) + (1.0 - sharp) * henyey_greenstein(optics.scaled_anisotropy, cosine);
 }
 
 // The metres toward the key light at which a point's ray leaves a layer.
@@ -64,7 +61,7 @@ fn depth_to_light(point: vec3f, clouds: Present, longest: f32, taps: u32, pixel_
             let t = end * share * share;
             let shape = cloud_shape(cloud, point + to_light * t, footprint);
             depth += 0.5 * (before.extinction + shape.extinction) * cloud.optics.delta_scale * (t - start) * mean_ramp(before.signed_distance, shape.signed_distance);
-            openness += f32(firstTrailingBit(rest) == leader && tap < taps) * shape.crease * select(1.0 / f32(taps - 1u), -CREASE_SHADE, tap == 0u);
+            openness += f32(firstTrailingBit(rest) == leader && tap < taps) * shape.crease * select(lighting.fitted.crease_opening / f32(taps - 1u), -lighting.fitted.crease_shade, tap == 0u);
             start = t;
             before = shape;
             tap++;
@@ -86,17 +83,18 @@ fn depth_to_light(point: vec3f, clouds: Present, longest: f32, taps: u32, pixel_
 // light by the phase function, and diffuse light by Eddington's source function.
 fn cloud_light(shader: Shader, point: vec3f, clouds: Present, depth: f32, distance: f32, pixel_width: f32, blend: f32) -> vec3f {
     let cloud = medium.clouds[clouds.leader];
-    let reach = clamp(TAP_REACH * distance, TAP_CELLS.x * grid.finest_cell, TAP_CELLS.y * grid.finest_cell);
+    let finest = min(grid.finest_cell, grid.drawn[cascade_at(point.xz, blend)].cell);
+    let reach = clamp(TAP_REACH * distance, TAP_CELLS.x * finest, TAP_CELLS.y * finest);
     let toward = depth_to_light(point, clouds, reach, select(2u, 3u, depth < 1.0), pixel_width, blend);
     let to_sun = toward.x;
     let direct = exp(-to_sun) * direct_phase(cloud.optics, shader.angle, to_sun + depth);
 
     let diffuse = light_at(point.xz, level_at(point.y), blend);
-    let directed = 1.0 - cloud.optics.scaled_anisotropy * dot(diffuse.moment, shader.direction);
-    let relief = clamp((RELIEF + diffuse.to_sun) / (RELIEF + to_sun), RELIEF_RANGE.x, RELIEF_RANGE.y) * exp(toward.y);
-    let unresolved = f32(cloud.form == FORM_GENUS) * cloud.optics.scaled_albedo * diffuse.sparseness;
-    let glow = CLOUDLET_GLOW * (2.0 - saturate(cloud.thickness / CLOUDLET_THICKNESS)) * unresolved * exp(-CLOUDLET_RATES.x * to_sun) * (1.0 - exp(-CLOUDLET_RATES.y * (to_sun + depth)));
-    return cloud.optics.scaled_albedo * (key_light(point) * (direct + glow) + diffuse.mean * max(directed, 0.0) * relief);
+    let directed = 1.0 - lighting.fitted.limb * cloud.optics.scaled_anisotropy * dot(diffuse.moment, shader.direction);
+    // Cells cannot see a billow. Where it lies nearer the sun than its cell does, it has more diffuse light too.
+    let nearer = clamp((lighting.fitted.relief + diffuse.to_sun) / (lighting.fitted.relief + to_sun), RELIEF_RANGE.x, RELIEF_RANGE.y);
+    let relief = pow(nearer, lighting.fitted.relief_power) * exp(toward.y);
+    return cloud.optics.scaled_albedo * (key_light(point) * direct + diffuse.mean * max(directed, 0.0) * relief);
 }
 
 // The same for the obscurants, which are weighted by their extinction at the point.
@@ -109,7 +107,7 @@ fn obscurant_light(shader: Shader, point: vec3f, depth: f32, blend: f32) -> vec3
         let cloud = medium.clouds[medium.volume_count + medium.sheet_count + index];
         let shape = obscurant_shape(cloud, point, POINT_FOOTPRINT);
         let weight = shape_density(shape) * f32(point.y < cloud.thickness) * cloud.optics.delta_scale + 1e-9;
-        let directed = 1.0 - cloud.optics.scaled_anisotropy * dot(diffuse.moment, shader.direction);
+        let directed = 1.0 - lighting.fitted.limb * cloud.optics.scaled_anisotropy * dot(diffuse.moment, shader.direction);
         let scattered = sun * direct_phase(cloud.optics, shader.angle, diffuse.to_sun + depth) + diffuse.mean * max(directed, 0.0);
         sum += weight * vec4f((cloud.optics.scaled_albedo - cloud.optics.tint / cloud.optics.delta_scale) * scattered, 1.0);
         index++;
@@ -146,6 +144,8 @@ struct AirShade {
     sun: f32,
     ambient: vec3f,
     among: f32,
+    // That radiance's first moment toward the camera, over its mean.
+    toward: f32,
 }
 
 // Where the ray toward the key light from a point reaches an altitude above it.
@@ -168,7 +168,7 @@ fn sun_shade(point: vec3f, blend: f32) -> f32 {
 }
 
 // The mean shade of the air between two points.
-fn air_shade(start: vec3f, end: vec3f, jitter: f32, blend: f32) -> AirShade {
+fn air_shade(start: vec3f, end: vec3f, direction: vec3f, jitter: f32, blend: f32) -> AirShade {
     var sun = 0.0;
     var tap = 0u;
     loop {
@@ -179,6 +179,7 @@ fn air_shade(start: vec3f, end: vec3f, jitter: f32, blend: f32) -> AirShade {
         }
     }
     let point = mix(start, end, 0.5 + AMBIENT_JITTER * (jitter - 0.5));
-    let among = saturate((AMBIENT_REACH - point.y / max(grid.top, 1.0)) / (AMBIENT_REACH - 1.0)) * saturate(grid.top / AMBIENT_LOWEST);
-    return AirShade(sun / f32(SHADE_TAPS), light_at(point.xz, level_at(point.y), blend + AMBIENT_BLEND).mean, among);
+    let among = saturate((AMBIENT_REACH - point.y / max(grid.air_top, 1.0)) / (AMBIENT_REACH - 1.0)) * saturate(grid.air_top / AMBIENT_LOWEST);
+    let ambient = light_at(point.xz, level_at(point.y), blend + AMBIENT_BLEND);
+    return AirShade(sun / f32(SHADE_TAPS), ambient.mean, among, -dot(ambient.moment, direction));
 }

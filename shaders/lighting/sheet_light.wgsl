@@ -4,8 +4,7 @@ import package::bindings::lighting;
 import package::lighting::light_grid::level_at;
 import package::lighting::lights::key_light;
 import package::lighting::shade::{Shader, direct_phase, hemisphere};
-import package::medium::phase::henyey_greenstein;
-import package::rust::{Cloud, PI, SHEET_GRAZING, SHEET_ROUGHNESS, SHEET_THICKNESS, SHEET_TWICE};
+import package::rust::{Cloud, PI, SHEET_ROUGHNESS, SHEET_THICKNESS};
 
 // The mean direct and diffuse source at four depths from a slab's sunlit side, for a unit sun.
 fn slab_sources(from_sun: vec4f, toward: f32, sine: f32, net: f32, g: f32) -> vec2f {
@@ -41,9 +40,7 @@ fn sheet_light(shader: Shader, cloud: Cloud, point: vec3f, depth: f32, climb: f3
     let sun = key_light(point) * exp(-shaded);
     let ambient = mix(near, far, (0.5 + resistance * mean_depth + 0.75 * g * view) / (1.0 + resistance * depth));
     let kept = pow(max(cloud.optics.scaled_albedo, 1e-6), 1.0 + depth);
-    let twice = 1.0 - exp(-depth * (1.0 / sine + 1.0 / view));
-    let phase = direct_phase(cloud.optics, shader.angle, crossed + shaded) * (1.0 + twice * pow(1.001 - sine, SHEET_GRAZING))
-        + SHEET_TWICE * twice * cloud.optics.scaled_albedo * henyey_greenstein(g, cos(shader.angle));
+    let phase = direct_phase(cloud.optics, shader.angle, crossed + shaded);
     let scattered = sun * (sources.x * phase + sources.y * kept);
     return opacity * cloud.optics.scaled_albedo * (scattered + max(ambient, vec3f(0.0)));
 }

@@ -3,7 +3,9 @@
 
 import package::bindings::medium;
 import package::maths::curved_ray::{ray_climb, ray_point};
-import package::medium::opacity_march::{Stepper, Strata, lattice_distance, lattice_index, lattice_over};
+import package::medium::opacity_march::{
+    Stepper, Strata, depths_in_strata, lattice_distance, lattice_index, lattice_over,
+};
 import package::medium::shapes::sample::{footprint_along, shape_density};
 import package::medium::slabs::next_crossing;
 import package::medium::whole::obscurant_shape;
@@ -20,11 +22,6 @@ struct Obscured {
     moments: vec4f,
     // The distance at which they begin. Only a host's geometry needs it.
     entry: f32,
-}
-
-// The optical depth at which each stratum has gathered `weights`.
-fn depths_in_strata(weights: vec4f) -> vec4f {
-    return -log(max(1.0 - STRATA - weights, vec4f(1e-6)));
 }
 
 // Adds a step between two distances, with its mean delta-scaled and true extinction.

@@ -41,7 +41,7 @@ struct OpacityMarch {
     // The optical depth: delta-scaled, and true.
     depth: f32,
     true_depth: f32,
-    // The optical depths of the four points, and their distances; negative until one is reached.
+    // The optical depths of the four points, and their distances. One not yet reached is where the cloud last ended.
     marks: vec4f,
     distances: vec4f,
     // The clouds at each, packed to save registers.
@@ -116,10 +116,10 @@ fn add_step(march: ptr<function, OpacityMarch>, step: vec2f, inside: vec2f, exti
     }
     let surface = mix(step.x, step.y, saturate(inside.x / (inside.x - inside.y)));
     let cloudy = select(step, vec2f(surface), inside < vec2f(0.0));
-    let open = march.distances < vec4f(0.0);
-    let share = (march.marks - march.depth) / depth;
+    let open = march.marks >= vec4f(march.depth);
+    let share = saturate((march.marks - march.depth) / depth);
     march.present = select(march.present, vec4u(present.members | (present.leader << 16u)), open);
-    march.distances = select(march.distances, cloudy.x + (cloudy.y - cloudy.x) * share, open & (share < vec4f(1.0)));
+    march.distances = select(march.distances, cloudy.x + (cloudy.y - cloudy.x) * share, open);
     march.moment += depth * 0.5 * (cloudy.x + cloudy.y);
     march.depth += depth;
     march.true_depth += depth / delta_scale;
@@ -130,16 +130,27 @@ fn march_transmittance(march: OpacityMarch) -> f32 {
     return select(0.0, exp(-march.true_depth), march.depth < SPENT);
 }
 
-// The points to light. A stratum whose mark was never reached is lit with the one before, or if it is the first, at
-// its middle.
+// The optical depth at which each stratum has gathered `weights`.
+fn depths_in_strata(weights: vec4f) -> vec4f {
+    return -log(max(1.0 - STRATA - weights, vec4f(1e-6)));
+}
+
+// The optical depth at each point.
+fn march_depths(march: OpacityMarch) -> vec4f {
+    return min(march.marks, vec4f(0.5, 1.0, 1.0, 1.0) * march.depth);
+}
+
+// The points to light. A stratum that is only partly filled lies short of its point, so it is shared with the one
+// before. The light then changes smoothly with the ray's optical depth, and draws no contours.
 fn march_strata(march: OpacityMarch) -> Strata {
     let opacity = select(1.0, 1.0 - exp(-march.depth), march.depth < SPENT);
-    var distances = march.distances;
-    var weights = clamp(opacity - STRATA, vec4f(0.0), STRATUM_WIDTHS);
-    let orphans = select(vec3f(0.0), weights.yzw, distances.yzw < vec3f(0.0));
-    weights += vec4f(orphans, 0.0) - vec4f(0.0, orphans);
-    distances.x = select(distances.x, march.moment / max(march.depth, 1e-20), distances.x < 0.0);
-    return Strata(distances, weights);
+    let filled = clamp(opacity - STRATA, vec4f(0.0), STRATUM_WIDTHS);
+    let middles = march.marks + depths_in_strata(0.5 * filled) - depths_in_strata(0.5 * STRATUM_WIDTHS);
+    let depths = march_depths(march);
+    let lent = filled.yzw * saturate((depths.yzw - middles.yzw) / max(depths.yzw - depths.xyz, vec3f(1e-6)));
+    // The first has none before it, and moves to the middle of its cloud.
+    let first = select(march.distances.x, march.moment / max(march.depth, 1e-20), depths.x < march.marks.x);
+    return Strata(vec4f(first, march.distances.yzw), filled + vec4f(lent, 0.0) - vec4f(0.0, lent));
 }
 
 // The metres to skip from a sample `t` metres along: its safe step, or a share of its heuristic step if that is more.
@@ -197,7 +208,7 @@ fn march_volumes(stepper: Stepper, reach: f32) -> OpacityMarch {
 
 // Finds where the optical depths `marks` are reached, and stops at the optical depth `limit`.
 fn march_volumes_until(stepper: Stepper, reach: f32, marks: vec4f, limit: f32) -> OpacityMarch {
-    var march = OpacityMarch(0.0, 0.0, marks, vec4f(-1.0), vec4u(0u), 0.0);
+    var march = OpacityMarch(0.0, 0.0, marks, vec4f(0.0), vec4u(0u), 0.0);
     var visit = 0u;
     while march.depth < limit {
         let next = next_crossing(stepper.ray, 0u, medium.slab_count, reach, &visit);

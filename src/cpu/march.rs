@@ -13,8 +13,7 @@ use crate::lighting::light_volume::LightVolume;
 use crate::lighting::shade::Shader;
 use crate::maths::curved_ray::CurvedRay;
 use crate::maths::functions::{FAR, angle_between, smoothstep, storable};
-use crate::medium::obscurant_march::depths_in_strata;
-use crate::medium::opacity_march::{OpacityMarch, SPENT, Stepper, Strata};
+use crate::medium::opacity_march::{OpacityMarch, SPENT, Stepper, Strata, depths_in_strata};
 use crate::medium::shapes::sheet::SLANT_FILTER;
 use crate::medium::slabs::down_then_up;
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
@@ -141,7 +140,7 @@ impl Marching<'_> {
             }
         };
         scatter(&points.clouds, &|shader, point, t, blend| {
-            let depth = march.marks[point].min(march.depth);
+            let depth = march.depths()[point];
             shader.cloud_light(ray.point(t), march.present[point], depth, t, lens.footprint_at(t), blend)
         });
         scatter(&points.obscurants, &|shader, point, t, blend| {

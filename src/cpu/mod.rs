@@ -1,6 +1,6 @@
 //! The reference renderer: the shaders' model in plain Rust, with no skipping and no temporal reconstruction.
 
 mod march;
-mod still;
+pub(crate) mod still;
 
 pub use still::render;

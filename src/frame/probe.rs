@@ -187,7 +187,7 @@ impl Sky {
         let alone = self.with_only(cloud);
         let (march, _, sheets) = alone.follow(ray, length, FAR);
         let sheets: Vec<Vec3> = sheets.filter(|sheet| sheet.y > 0.0).collect();
-        let in_volume = march.distances.to_array().into_iter().find(|&t| t >= 0.0);
+        let in_volume = (0..4).find(|&mark| march.marks[mark] < march.depth).map(|mark| march.distances[mark]);
         let (t, density) = match (in_volume, sheets.first()) {
             (Some(t), _) => {
                 (t, self.medium.cloud_shape(&cloud, self.curved_ray(ray).point(t), Footprint::POINT).density())

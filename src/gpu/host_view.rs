@@ -7,7 +7,7 @@ use super::recorder::Recorder;
 use super::renderer::Renderer;
 use super::resources::{Image, Volume};
 use super::uniforms::AERIAL_GRID;
-use glam::UVec2;
+use glam::{UVec2, UVec3};
 
 /// The pipelines that composite with a depth buffer.
 pub struct DepthPasses {
@@ -35,7 +35,7 @@ impl DepthBuffers {
         depth: &wgpu::TextureView,
     ) -> Self {
         use Slot::{Depth, Read, Write};
-        let aerial_grid = Volume::new(device, "aerial perspective", AERIAL_GRID.as_uvec3(), 1);
+        let aerial_grid = Volume::new(device, "aerial perspective", AERIAL_GRID.as_uvec3(), AERIAL_GRID.as_uvec3());
         let history = [(); 2].map(|()| {
             ["front history", "strata history"]
                 .map(|label| Image::drawn(device, label, (size + 1) / 2, wgpu::TextureFormat::Rgba16Float))
@@ -101,6 +101,6 @@ impl DepthPasses {
 
     pub fn record_aerial(&self, recorder: &mut Recorder, sky: &Bound, volume: &Bound, buffers: &DepthBuffers) {
         recorder.compute("aerial perspective", &self.aerial, &[sky, volume, &buffers.aerial], AERIAL_GRID.as_uvec3());
-        buffers.aerial_grid.finish(recorder.encoder, 0);
+        buffers.aerial_grid.finish(recorder.encoder, UVec3::ZERO, AERIAL_GRID.as_uvec3());
     }
 }

@@ -6,9 +6,9 @@ use super::pipelines::compute_pipeline;
 use super::recorder::Recorder;
 use super::resources::{Image, Volume, buffer, uniform};
 use super::uniforms::LightJob;
-use crate::lighting::light_grid::{CASCADES, COLUMNS, LEVELS};
+use crate::lighting::cascades::{CASCADES, COLUMNS, LEVELS, VOLUME_SIZE, cascade_columns, cascade_texel};
 use crate::maths::layout::shader_bytes;
-use glam::UVec3;
+use glam::{UVec2, UVec3};
 use rayon::prelude::*;
 
 const CELLS: UVec3 = UVec3::new(COLUMNS, COLUMNS, LEVELS);
@@ -39,8 +39,9 @@ impl LightPasses {
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, sky: &Bound) -> Self {
         use Slot::{Read, Storage, Write};
         let [cells, radiance, flux] =
-            ["light cells", "light radiance", "light flux"].map(|label| Volume::new(device, label, CELLS, CASCADES));
-        let sources = ["cell sunlight", "cell faces", "cell closure"].map(|label| Image::slices(device, label, CELLS));
+            ["light cells", "light radiance", "light flux"].map(|label| Volume::new(device, label, VOLUME_SIZE, CELLS));
+        let sources = ["cell sunlight", "cell faces", "cell closure", "cell appearance"]
+            .map(|label| Image::slices(device, label, CELLS));
         let ordinates =
             buffer(device, "ordinates", SOLVER_BYTES * u64::from(CELLS.element_product()), wgpu::BufferUsages::STORAGE);
         let job = |index: u32| {
@@ -66,21 +67,22 @@ impl LightPasses {
     }
 
     pub fn record(&self, recorder: &mut Recorder, sky: &Bound, step: Step) {
+        let cells = CELLS.min(UVec2::splat(cascade_columns(step.cascade)).extend(LEVELS));
         let (name, pass, job, size, written): (_, _, _, _, &[&Volume]) = match step.stage {
-            Stage::Cells => ("light cells", 0, 0, CELLS, &[&self.cells]),
-            Stage::Sources => ("light sources", 1, 0, CELLS, &[]),
+            Stage::Cells => ("light cells", 0, 0, cells, &[&self.cells]),
+            Stage::Sources => ("light sources", 1, 0, cells, &[]),
             Stage::Relax { parity, coupled } => {
-                ("light relax", 2, parity + 2 * usize::from(coupled), UVec3::new(COLUMNS / 2, COLUMNS, 1), &[])
+                ("light relax", 2, parity + 2 * usize::from(coupled), UVec3::new(cells.x / 2, cells.y, 1), &[])
             }
-            Stage::Store => ("light store", 3, 0, CELLS, &[&self.radiance, &self.flux]),
+            Stage::Store => ("light store", 3, 0, cells, &[&self.radiance, &self.flux]),
         };
         let (pipeline, own) = &self.passes[pass];
         recorder.compute(
             name,
             pipeline,
-            &groups(pass, sky, &self.volume, &self.jobs[4 * step.cascade + job], own),
+            &groups(pass, sky, &self.volume, &self.jobs[4 * step.cascade as usize + job], own),
             size,
         );
-        written.iter().for_each(|volume| volume.finish(recorder.encoder, step.cascade as u32));
+        written.iter().for_each(|volume| volume.finish(recorder.encoder, cascade_texel(step.cascade), cells));
     }
 }

@@ -4,8 +4,10 @@
 //! and stop when nothing changes. After a cut a rough cycle runs at once, so that no frame has another sky's light.
 
 use crate::frame::sky::Sky;
-use crate::lighting::light_grid::{CASCADES, Cascade, LightGrid, SWEEPS, drifted_camera};
-use glam::DVec2;
+use crate::lighting::cascades::{CASCADES, COLUMNS, Cascade, NESTED, cascade_columns};
+use crate::lighting::light_grid::{LightGrid, drifted_camera};
+use crate::lighting::light_solver::sweeps;
+use glam::{DVec2, Vec3Swizzles};
 
 /// The frames that a cycle takes while the sky drifts, and while it catches up.
 const DRIFT_FRAMES: f32 = 150.0;
@@ -27,29 +29,39 @@ pub enum Stage {
 
 #[derive(Clone, Copy)]
 pub struct Step {
-    pub cascade: usize,
+    pub cascade: u32,
     pub stage: Stage,
 }
 
 impl Step {
     fn cost(self) -> f32 {
-        if matches!(self.stage, Stage::Cells | Stage::Sources) { 3.0 } else { 1.0 }
+        let area = (cascade_columns(self.cascade) as f32 / COLUMNS as f32).powi(2);
+        area * if matches!(self.stage, Stage::Relax { .. }) { 1.0 } else { 3.0 }
     }
 }
 
-fn cycle(sweeps: [u32; CASCADES as usize]) -> Vec<Step> {
+/// The steps that build every cascade, with at most `most_sweeps` each.
+fn cycle(grid: &LightGrid, most_sweeps: u32) -> Vec<Step> {
     let sweep = |coupled| [0, 1].map(|parity| Stage::Relax { parity, coupled });
-    let cascade = |cascade: usize| {
-        let alone = (cascade == sweeps.len() - 1).then(|| sweep(false)).into_iter().flatten();
-        let together = (0..sweeps[cascade]).flat_map(move |_| sweep(true));
+    let cascade = |cascade: u32| {
+        let alone = (cascade == NESTED - 1).then(|| sweep(false)).into_iter().flatten();
+        let together = (0..sweeps(cascade).min(most_sweeps)).flat_map(move |_| sweep(true));
         let stages = [Stage::Cells, Stage::Sources].into_iter().chain(alone).chain(together).chain([Stage::Store]);
         stages.map(move |stage| Step { cascade, stage })
     };
-    (0..sweeps.len()).rev().flat_map(cascade).collect()
+    grid.solving_order().flat_map(cascade).collect()
 }
 
-/// A cascade's corner in the wind's frame, and its cell width.
+/// A cascade's corner in its own frame, and its cell width.
 type Place = (DVec2, f32);
+
+/// The nested cascades drift with the wind, and the grids' stand still.
+fn cameras(sky: &Sky) -> [DVec2; CASCADES as usize] {
+    let scene = sky.scene();
+    std::array::from_fn(
+        |index| if index < NESTED as usize { drifted_camera(scene) } else { scene.camera.position.xz() },
+    )
+}
 
 pub struct LightSchedule {
     steps: Vec<Step>,
@@ -61,25 +73,26 @@ pub struct LightSchedule {
     cut: bool,
     /// Whether the sky has changed since the last frame.
     moving: bool,
-    /// Where the current sky wants the cascades, and where the camera is in the wind's frame.
+    /// Where the current sky wants the cascades, and where the camera is in each one's frame.
     wanted: LightGrid,
-    camera: DVec2,
+    cameras: [DVec2; CASCADES as usize],
     drawn: [Place; CASCADES as usize],
     building: [Place; CASCADES as usize],
 }
 
 impl LightSchedule {
     pub fn new(sky: &Sky) -> Self {
+        let wanted = LightGrid::new(sky.environment());
         Self {
-            steps: cycle(SWEEPS),
+            steps: cycle(&wanted, u32::MAX),
             next: 0,
             credit: 0.0,
             owed: 1,
             hurried: 1,
             cut: true,
             moving: true,
-            wanted: LightGrid::new(sky.environment()),
-            camera: drifted_camera(sky.scene()),
+            wanted,
+            cameras: cameras(sky),
             drawn: Default::default(),
             building: Default::default(),
         }
@@ -87,12 +100,15 @@ impl LightSchedule {
 
     fn wanted_place(&self, cascade: usize) -> Place {
         let wanted = &self.wanted.drawn[cascade];
-        (self.camera + wanted.corner.as_dvec2(), wanted.cell)
+        (self.cameras[cascade] + wanted.corner.as_dvec2(), wanted.cell)
     }
 
     pub fn sky_changed(&mut self, sky: &Sky, earlier: &Sky, jumped: bool) {
         let before = std::mem::replace(&mut self.wanted, LightGrid::new(sky.environment()));
-        self.camera = drifted_camera(sky.scene());
+        self.cameras = cameras(sky);
+        if before.local_count != self.wanted.local_count {
+            (self.steps, self.next, self.cut) = (cycle(&self.wanted, u32::MAX), 0, true);
+        }
         let members = |grid: &LightGrid| grid.levels.map(|level| level.members != 0);
         let moved_levels =
             members(&before).iter().zip(members(&self.wanted)).filter(|(then, now)| *then != now).count();
@@ -117,9 +133,10 @@ impl LightSchedule {
 
     fn note(&mut self, steps: Vec<Step>) -> Vec<Step> {
         for step in &steps {
+            let cascade = step.cascade as usize;
             match step.stage {
-                Stage::Cells => self.building[step.cascade] = self.wanted_place(step.cascade),
-                Stage::Store => self.drawn[step.cascade] = self.building[step.cascade],
+                Stage::Cells => self.building[cascade] = self.wanted_place(cascade),
+                Stage::Store => self.drawn[cascade] = self.building[cascade],
                 _ => {}
             }
         }
@@ -131,7 +148,7 @@ impl LightSchedule {
         let moving = std::mem::take(&mut self.moving);
         if std::mem::take(&mut self.cut) {
             (self.next, self.owed, self.hurried) = (0, 1, 1);
-            return self.note(cycle([1, 1, 1, 1, 0]));
+            return self.note(cycle(&self.wanted, 1));
         }
         let frames = if self.hurried > 0 || !moving { HURRY_FRAMES } else { DRIFT_FRAMES };
         self.credit += self.steps.iter().map(|step| step.cost()).sum::<f32>() / frames;
@@ -157,7 +174,12 @@ impl LightSchedule {
 
     /// The grid as the steps given out so far leave it.
     pub fn grid(&self) -> LightGrid {
-        let placed = |(corner, cell): Place| Cascade { corner: (corner - self.camera).as_vec2(), cell };
-        LightGrid { drawn: self.drawn.map(placed), building: self.building.map(placed), ..self.wanted }
+        let placed = |places: &[Place]| {
+            std::array::from_fn(|index| Cascade {
+                corner: (places[index].0 - self.cameras[index]).as_vec2(),
+                cell: places[index].1,
+            })
+        };
+        LightGrid { drawn: placed(&self.drawn), building: placed(&self.building), ..self.wanted }
     }
 }

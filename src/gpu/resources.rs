@@ -137,25 +137,22 @@ impl Image {
     }
 }
 
-/// A 3D texture that a compute pass writes, a run of slices at a time, and others filter.
+/// A 3D texture that a compute pass writes, a box at a time, and others filter.
 #[derive(Clone)]
 pub struct Volume {
     pub image: Image,
     /// What the pass writes instead, where the driver needs that.
     staging: Option<Image>,
-    run: UVec3,
 }
 
 impl Volume {
-    /// It holds `runs` boxes of size `run`, one on another.
-    pub fn new(device: &Device, label: &str, run: UVec3, runs: u32) -> Self {
-        let staging = Workarounds::of(device).staged_volumes.then(|| Image::slices(device, label, run));
+    /// `largest` is the largest box that is written at once.
+    pub fn new(device: &Device, label: &str, size: UVec3, largest: UVec3) -> Self {
+        let staging = Workarounds::of(device).staged_volumes.then(|| Image::slices(device, label, largest));
         let usage = if staging.is_some() { TextureUsages::COPY_DST } else { TextureUsages::STORAGE_BINDING };
-        let size = run.with_z(run.z * runs);
         Self {
             image: Image::new(device, label, size, TextureViewDimension::D3, TextureFormat::Rgba16Float, usage),
             staging,
-            run,
         }
     }
 
@@ -164,17 +161,11 @@ impl Volume {
         self.staging.as_ref().unwrap_or(&self.image)
     }
 
-    /// Call it after the pass that writes a run.
-    pub fn finish(&self, encoder: &mut wgpu::CommandEncoder, run: u32) {
+    /// Call it after the pass that writes a box.
+    pub fn finish(&self, encoder: &mut wgpu::CommandEncoder, corner: UVec3, size: UVec3) {
         let Some(staging) = &self.staging else { return };
-        for slice in 0..self.run.z {
-            staging.copy(
-                encoder,
-                UVec3::Z * slice,
-                &self.image,
-                UVec3::Z * (run * self.run.z + slice),
-                self.run.truncate(),
-            );
+        for slice in (0..size.z).map(|slice| UVec3::Z * slice) {
+            staging.copy(encoder, slice, &self.image, corner + slice, size.truncate());
         }
     }
 }

@@ -1,17 +1,16 @@
 //! Aerial perspective: the light that the air adds to a ray and takes from it.
 //! Twin of `shaders/lighting/aerial_perspective.wgsl`.
 
-use super::fitted::GRAZING_GLOW;
-use super::lights::Lighting;
-use crate::atmosphere::air::Air;
-use crate::atmosphere::air_steps::AirSteps;
-use crate::atmosphere::air_tables::GAUSS;
-use crate::maths::curved_ray::CurvedRay;
+use crate::atmosphere::air::{Air};
+use crate::atmosphere::air_steps::{AirSteps};
+use crate::atmosphere::air_tables::{GAUSS};
+use crate::maths::curved_ray::{CurvedRay};
 use crate::maths::functions::{FAR, angle_between, mix, saturate};
-use crate::maths::layout::shared_constants;
-use crate::medium::phase::{PHASE_AEROSOL, PHASE_RAYLEIGH, tabulated};
+use crate::maths::layout::{shared_constants};
+use crate::medium::phase::{AEROSOL_MEAN_COSINE, PHASE_AEROSOL, PHASE_RAYLEIGH, tabulated};
 use glam::{Vec2, Vec3};
-use std::f32::consts::TAU;
+use std::f32::consts::{TAU};
+use super::lights::{Lighting};
 
 shared_constants! {
     /// The same at every quality, which must not change the sky's brightness.
@@ -19,6 +18,8 @@ shared_constants! {
     /// A step's cascade is dithered wider by one for this many metres of its length, up to a limit. Set by eye.
     AIR_BLEND_LENGTH: f32 = 1500.0;
     AIR_BLEND_LIMIT: f32 = 12.0;
+    /// The colour of the sunlit air round the horizon. Set by eye.
+    GRAZING_TINT: Vec3 = Vec3::new(0.76, 1.0, 1.24);
 }
 
 /// The air between the camera and some distance.
@@ -35,6 +36,8 @@ pub struct AirShade {
     /// The mean radiance among the clouds, and how far it replaces the clear sky's.
     pub ambient: Vec3,
     pub among: f32,
+    /// That radiance's first moment toward the camera, over its mean.
+    pub toward: f32,
 }
 
 /// A long step takes its shade from a wider cascade, which has averaged the shadows that the step passes through.
@@ -82,9 +85,11 @@ pub fn aerial_perspective(
             let sunlight = air.scaled_sunlight(altitude, sine);
             let direct = sunlight * sun * (here.rayleigh * rayleigh + here.aerosol * aerosol);
             let glow = air.skyglow(altitude, sine) + sunlight * (sine.max(0.0) * lighting.cloud_albedo / TAU);
-            let diffuse = glow.lerp(sunlight * sun * GRAZING_GLOW, shade.among) * light.illuminance + ambient;
-            let source =
-                (direct * light.illuminance + diffuse * (here.rayleigh + here.aerosol)) / (here.extinction + 1e-20);
+            let diffuse = glow.lerp(sunlight * sun * lighting.fitted.grazing_glow * GRAZING_TINT, shade.among)
+                * light.illuminance
+                + ambient;
+            let directed = ambient * here.aerosol * (AEROSOL_MEAN_COSINE * shade.toward).max(-1.0);
+ let source = (direct * light.illuminance + directed + diffuse * (here.rayleigh + here.aerosol)) / (here.extinction + 1e-20);
             for (total, stop) in totals.iter_mut().zip(stops.distances.extend(FAR).to_array()) {
                 let passed = (-here.extinction * length * saturate((stop - stretch.x) / length.max(1e-3))).exp();
                 total.light += total.transmittance * source * (1.0 - passed);
@@ -98,13 +103,13 @@ pub fn aerial_perspective(
 /// The radiance of the sky with no clouds.
 pub fn clear_sky(lighting: &Lighting, air: &Air, origin: Vec3, direction: Vec3) -> Vec3 {
     let ray = CurvedRay::new(origin, direction, true);
-    let unshaded = |_, _, _| AirShade { sun: 1.0, ambient: Vec3::ZERO, among: 0.0 };
+    let unshaded = |_, _, _| AirShade { sun: 1.0, ambient: Vec3::ZERO, among: 0.0, toward: 0.0 };
     let [.., whole] = aerial_perspective(lighting, air, &ray, Stops::default(), ray.ground(), 0.5, unshaded);
     whole.light + whole.transmittance * lighting.night_sky
 }
 
 impl Lighting {
-    /// The clear sky's light on a level surface, over pi: its mean, and its first moments east and south.
+    /// The clear sky's light on a level surface, over pi: its mean, and its first moments as it travels east and south.
     pub fn skylight(&self, air: &Air, altitude: f32) -> [Vec3; 3] {
         const AZIMUTHS: u32 = 8;
         let start = self.key_direction().z.atan2(self.key_direction().x);
@@ -113,7 +118,7 @@ impl Lighting {
             let bearing = Vec2::from_angle(start + std::f32::consts::TAU * (index as f32 + 0.5) / AZIMUTHS as f32);
             let level = bearing * (1.0 - sine * sine).sqrt();
             let radiance = clear_sky(self, air, Vec3::Y * altitude, Vec3::new(level.x, sine, level.y));
-            for (sum, share) in sums.iter_mut().zip([1.0, bearing.x, bearing.y]) {
+            for (sum, share) in sums.iter_mut().zip([1.0, -bearing.x, -bearing.y]) {
                 *sum += radiance * share * 2.0 * sine * weight / AZIMUTHS as f32;
             }
         }

@@ -1,43 +1,52 @@
-//! The light volume's medium and its direct sunlight. Twin of `shaders/lighting/light_cells.wgsl`.
+//! The light volume's medium, and its sources of light. Twin of `shaders/lighting/light_cells.wgsl`.
 
+use super::cascades::{LEVELS, cascade_columns, cascade_texel};
 use super::environment::Environment;
-use super::fitted::{
-    AEROSOL_FORWARD, AEROSOL_SCATTERED, CELL_BLUR, CELL_CHORD, CLUMP_LEVEL, CLUMP_SHARE, CLUMP_WIDEST, THICK_CELL,
-};
-use super::light_grid::{COLUMNS, LEVELS, LightGrid};
-use crate::maths::functions::{FAR, LUMA, PI, mean_transmittance};
+use super::light_beam::beam_at;
+use super::light_grid::LightGrid;
+use crate::maths::functions::{FAR, PI, saturate};
 use crate::maths::layout::shared_constants;
 use crate::maths::texture::Texture;
+use crate::medium::cloud::FORM_GRID;
 use crate::medium::shapes::sample::Footprint;
 use crate::medium::shapes::sheet::SHEET_THICKNESS;
 use crate::medium::slabs::bits;
-use glam::{IVec3, UVec3, Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{IVec3, UVec2, UVec3, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, Vec4};
 
 shared_constants! {
-    /// No sunlight gets through this optical depth.
-    OPAQUE: f32 = 30.0;
     /// The most optical depth that a cell stores.
     DEEPEST_CELL: f32 = 1e4;
-    /// The most steps toward the light, and the share of its distance that each covers, at least.
-    LIGHT_STEPS: u32 = 80;
-    LIGHT_STEP_GROWTH: f32 = 0.2;
-    /// Derived: the two Gauss points of a tent filter lie this many cells from its middle, one over root 6.
-    TENT_GAUSS: f32 = 0.41;
+    /// Shadows are filtered as `exp(-depth / SHADOW_SCALE)`: as depths they would spread, and as transmittances leak.
+    SHADOW_SCALE: f32 = 2.5;
+    // These are set by eye.
+    /// Clumps grow with cells up to this many metres wide, and with levels past this many thick.
+    CLUMP_WIDEST: f32 = 1000.0;
+    CLUMP_LEVEL: f32 = 60.0;
+    /// A cloud's edge is widened by this share of a cell.
+    CELL_BLUR: f32 = 0.2;
+    /// A grid that is narrower than this many cells is left to its own cascades.
+    NARROWEST_GRID: f32 = 2.0;
 }
 
 /// The delta-scaled cloud in a cell, as optical depths across its level: extinction, transport and absorption.
-pub fn cell_depths(sky: Environment, grid: &LightGrid, cascade: u32, cell: UVec3) -> Vec4 {
-    let (cascade, level) = (&grid.building[cascade as usize], &grid.levels[cell.z as usize]);
-    let centre = cascade.centre(cell, level);
-    let mut depths = Vec3::ZERO;
+/// Light gets round cloud that fills part of a cell, so samples are averaged as logarithms. Last is their plain mean.
+pub fn cell_depths(sky: Environment, grid: &LightGrid, own: u32, cell: UVec3) -> Vec4 {
+    let (cascade, level) = (&grid.building[own as usize], &grid.levels[cell.z as usize]);
+    let centre = grid.centre(own, cell);
+    let mut depths = Vec4::ZERO;
     for index in bits(level.members) {
         let cloud = &sky.medium.data.clouds[index];
-        // Light gets round clouds that fill part of a cell, so they count for less than their mean.
-        let gaps = CLUMP_SHARE * cascade.cell.min(CLUMP_WIDEST) * (level.thickness / CLUMP_LEVEL).max(1.0);
+        if cloud.form == FORM_GRID
+            && sky.medium.data.grids[cloud.slot as usize].size.xz().max_element() < NARROWEST_GRID * cascade.cell
+        {
+            continue;
+        }
+        let gaps =
+            sky.lighting.fitted.clump_share * cascade.cell.min(CLUMP_WIDEST) * (level.thickness / CLUMP_LEVEL).max(1.0);
         let clumping = if cloud.is_sheet() { SHEET_THICKNESS } else { gaps } * cloud.optics.delta_scale;
         let footprint =
             Footprint { speeds: Vec3::ONE, width: FAR, blur: CELL_BLUR * cascade.cell.min(level.thickness) };
-        let mut softened = 0.0;
+        let (mut softened, mut mean) = (0.0, 0.0);
         for corner in [
             Vec3::new(-3.0, -1.0, -1.0),
             Vec3::new(1.0, 3.0, -3.0),
@@ -50,113 +59,95 @@ pub fn cell_depths(sky: Environment, grid: &LightGrid, cascade: u32, cell: UVec3
             } else {
                 sky.medium.cloud_shape(cloud, point, footprint).density()
             };
+            mean += 0.25 * extinction;
             softened += 0.25 * (1.0 + extinction * clumping).ln();
         }
         let depth = (softened.exp() - 1.0) / clumping * cloud.optics.delta_scale * level.thickness;
-        depths += depth
+        depths += (depth
             * Vec3::new(
                 1.0,
                 1.0 - cloud.optics.scaled_albedo * cloud.optics.scaled_anisotropy,
                 1.0 - cloud.optics.scaled_albedo,
-            );
+            ))
+        .extend(mean * cloud.optics.delta_scale * level.thickness);
     }
-    depths.min(Vec3::splat(DEEPEST_CELL)).extend(0.0)
-}
-
-/// The delta-scaled optical depth from a point toward the key light, through this cascade and the wider ones.
-fn depth_through_cells(
-    sky: Environment,
-    grid: &LightGrid,
-    cells: &Texture<Vec4>,
-    own: u32,
-    start: Vec3,
-    mut index: u32,
-) -> f32 {
-    let to_light = sky.lighting.key_direction();
-    let pace = to_light.xz().length().max(1e-4);
-    let (mut t, mut depth) = (0.0, 0.0);
-    for _ in 0..LIGHT_STEPS {
-        let level = &grid.levels[index as usize];
-        let boundary = if to_light.y > 0.0 { level.base + level.thickness } else { level.base };
-        let exit = if to_light.y.abs() > 1e-5 { (boundary - start.y) / to_light.y } else { FAR };
-        let stride =
-            if level.members == 0 { FAR } else { (grid.building[own as usize].cell / pace).max(LIGHT_STEP_GROWTH * t) };
-        let next = exit.min(t + stride).min(sky.lighting.shadow_reach);
-        let place = start.xz() + to_light.xz() * 0.5 * (t + next);
-        let cascade = grid.cascade_at(place, 0.0).max(own);
-        let uvw = grid.building[cascade as usize].locate(cascade, place, index as f32 + 0.5);
-        depth += cells.clamped_3d(uvw).x * (next - t) / level.thickness;
-        t = next;
-        if next == exit {
-            index = if to_light.y > 0.0 { index + 1 } else { index.wrapping_sub(1) };
-        }
-        if index >= LEVELS || t >= sky.lighting.shadow_reach || depth > OPAQUE {
-            break;
-        }
-    }
-    depth.min(OPAQUE)
+    depths.min(Vec4::splat(DEEPEST_CELL))
 }
 
 /// All that the relaxation needs of one cell.
 #[derive(Clone, Copy)]
 pub struct Sources {
-    /// The sunlight that is scattered into each ordinate, and its mean cosine.
+    /// The sunlight that is scattered into each ordinate, and its first moments along the beam's climb and bearing.
     pub sunlight: Vec3,
-    pub mean_cosine: f32,
-    /// The delta-scaled optical depth to the sun.
-    pub to_sun: f32,
+    pub moments: Vec2,
+    /// The share of the sun that gets through the cell.
+    pub passed_sun: f32,
     /// Resistance at the west, east, north and south faces, and at the top: an ordinate passes `1 / (1 + resistance)`.
     pub faces: Vec4,
     pub top_face: f32,
     /// The optical depth that absorbs an ordinate as it crosses the level.
     pub absorption: f32,
-    /// The transport depth across the cell's width.
+}
+
+/// What the store needs of it besides.
+#[derive(Clone, Copy)]
+pub struct Appearance {
+    /// The key light's shadow, as it is filtered.
+    pub shadow: f32,
+    /// The share of the sun that is scattered more than once within a clump, which the solver does not see.
+    pub trapped: f32,
+    /// The resistance from its middle to its top.
+    pub inner: f32,
+    /// The transport depth across its width.
     pub cloudiness: f32,
 }
 
-/// A cell's resistances are Eddington's, three quarters of the transport depth from its centre to the next.
-pub fn cell_sources(sky: Environment, grid: &LightGrid, cells: &Texture<Vec4>, own: u32, cell: UVec3) -> Sources {
-    let (cascade, level) = (&grid.building[own as usize], &grid.levels[cell.z as usize]);
-    let centre = cascade.centre(cell, level);
-    let depths_at = |offset: IVec3| {
-        let at = (cell.as_ivec3() + offset).clamp(IVec3::ZERO, UVec3::new(COLUMNS, COLUMNS, LEVELS).as_ivec3() - 1);
-        cells.load(at.as_uvec3() + UVec3::Z * own * LEVELS)
-    };
-    let (depths, air) = (depths_at(IVec3::ZERO), sky.air.at(centre.y));
-    let air_transport = (air.rayleigh + (AEROSOL_SCATTERED - AEROSOL_FORWARD) * air.aerosol).y * level.thickness;
-    let beside = Vec4::from_array([IVec3::NEG_X, IVec3::X, IVec3::NEG_Y, IVec3::Y].map(|offset| depths_at(offset).y));
-
-    let to_light = sky.lighting.key_direction();
-    // Sunlit faces lie between the centres. Two rays at the Gauss points of the cell's filter keep their energy.
-    let aside = TENT_GAUSS * cascade.cell * to_light.with_y(0.0) / to_light.xz().length().max(1e-4);
-    let to_sun = Vec2::from_array(
-        [aside, -aside].map(|aside| depth_through_cells(sky, grid, cells, own, centre + aside, cell.z)),
-    );
-    // Sunlight falls off across a thick cell, so its mean is above its value at the centre.
-    let chord = 1.0
-        / Vec2::new(to_light.y.abs(), to_light.xz().length() * level.thickness / (CELL_CHORD * cascade.cell))
-            .max_element();
-    let lit = to_sun.map(|to_sun| {
-        let half = (0.5 * depths.x * chord).min(to_sun);
-        if to_sun < OPAQUE { 0.5 * (half - to_sun).exp() * mean_transmittance(2.0 * half) } else { 0.0 }
-    });
-    // A cell catches no more than falls on it, and a very thick one turns much of that back at its face.
-    let optically_wide = depths.y * chord.min(cascade.cell / level.thickness);
-    let lit = lit.element_sum().min(mean_transmittance(depths.x * chord))
-        * (THICK_CELL.x / (1.0 + THICK_CELL.y * optically_wide)).min(1.0);
-    let scattering =
-        depths.x - depths.z - level.tint + (air.rayleigh + AEROSOL_SCATTERED * air.aerosol) * level.thickness;
-    let forward = depths.x - depths.y + AEROSOL_FORWARD * air.aerosol.y * level.thickness;
-    // The clear cell over or under a cloud holds just what leaves it, so it counts as cloudy too.
-    let cloudiest = depths.y.max(depths_at(IVec3::Z).y).max(depths_at(IVec3::NEG_Z).y);
-    Sources {
-        sunlight: sky.lighting.key_light(sky.air, centre) * lit * scattering / (2.0 * PI),
-        mean_cosine: forward / scattering.dot(LUMA).max(1e-9),
-        to_sun: 0.5 * to_sun.element_sum(),
-        faces: (0.75 * (0.5 * (depths.y + beside) + air_transport) * cascade.cell / level.thickness)
-            .min(Vec4::splat(DEEPEST_CELL)),
-        top_face: 0.75 * (0.5 * (depths.y + depths_at(IVec3::Z).y) + air_transport),
-        absorption: 2.0 * depths.z,
-        cloudiness: (cloudiest * cascade.cell / level.thickness).min(DEEPEST_CELL),
+impl Sources {
+    /// The scattered sunlight's first moment.
+    pub fn moment(&self, to_light: Vec3) -> Vec3 {
+        -self.moments.yxy() * to_light.with_y(0.0).normalize_or_zero().with_y(if to_light.y > 0.0 { 1.0 } else { -1.0 })
     }
+}
+
+/// A cell's resistances are Eddington's, three quarters of the transport depth from its middle to the next.
+pub fn cell_sources(
+    sky: Environment,
+    grid: &LightGrid,
+    cells: &Texture<Vec4>,
+    own: u32,
+    cell: UVec3,
+) -> (Sources, Appearance) {
+    let (level, fitted, to_light) = (&grid.levels[cell.z as usize], &sky.lighting.fitted, sky.lighting.key_direction());
+    let depths_at = |offset: IVec3| {
+        let last = UVec2::splat(cascade_columns(own)).extend(LEVELS).as_ivec3() - 1;
+        cells.load(cascade_texel(own) + (cell.as_ivec3() + offset).clamp(IVec3::ZERO, last).as_uvec3())
+    };
+    let (depths, widths) = (depths_at(IVec3::ZERO), grid.building[own as usize].cell / level.thickness);
+    let beside = Vec4::from_array([IVec3::NEG_X, IVec3::X, IVec3::NEG_Y, IVec3::Y].map(|offset| depths_at(offset).y));
+    let (above, below) = (depths_at(IVec3::Z).y, depths_at(IVec3::NEG_Z).y);
+
+    let beam = beam_at(sky, grid, cells, own, cell, depths.x / level.thickness);
+    let (lit, sunlit) = (beam.lit.element_sum(), (-beam.before).exp().dot(beam.shares));
+    let scattering = depths.x - depths.z - level.tint + level.air_scattering;
+    let mean_cosine = (depths.x - depths.y + level.air_scattering.y - level.air_transport) / scattering.y.max(1e-9);
+    let escaping = fitted.grazing_escape * beam.layered * (1.0 - to_light.y.abs()).powi(3);
+ let forward = mean_cosine * Vec2::new(1.5 * to_light.y.abs() - escaping, fitted.beam_level * to_light.xz().length());
+    // Light that is scattered short of the middle is a source there plus a dipole, which sends more of it back out.
+    let dipole = 1.5 * depths.y * Vec2::new(1.0, widths) * beam.short * beam.lit / lit.max(1e-20);
+    let sources = Sources {
+        sunlight: sky.lighting.key_light(sky.air, grid.centre(own, cell)) * lit * scattering / (2.0 * PI),
+        moments: forward - dipole,
+        passed_sun: sunlit * (-beam.within).exp(),
+        faces: (0.75 * (0.5 * (depths.y + beside) + level.air_transport) * widths).min(Vec4::splat(DEEPEST_CELL)),
+        top_face: 0.75 * (0.5 * (depths.y + above) + level.air_transport),
+        absorption: 2.0 * (depths.z + level.air_absorption),
+    };
+    let appearance = Appearance {
+        shadow: (-(beam.before + (0.5 * beam.within).min(level.own_shadow)) / SHADOW_SCALE).exp().dot(beam.shares),
+        trapped: sunlit * saturate((depths.w - depths.x) / depths.w.max(1e-4)) * (1.0 - depths.z / depths.x.max(1e-9)),
+        inner: 0.375 * depths.y,
+        // The clear cell over or under a cloud holds just what leaves it, so it counts as cloudy too.
+        cloudiness: (depths.y.max(above).max(below) * widths).min(DEEPEST_CELL),
+    };
+    (sources, appearance)
 }

@@ -1,5 +1,6 @@
 //! The sun and moon as sources of light.
 
+use super::fitted::{FITTED, Fitted};
 use crate::atmosphere::air::{Air, horizon};
 use crate::atmosphere::moon::{moon_illuminance, uneclipsed};
 use crate::maths::curved_ray::{EARTH_RADIUS, local_up};
@@ -39,6 +40,7 @@ shared_struct! {
 shared_struct! {
     /// Light is in units of the automatic exposure, so that half floats hold it by day and by night.
     Lighting {
+        fitted: Fitted,
         /// The first is the key light, which casts the shadows. The second lights only the air.
         lights: [Light; 2],
         ground_albedo: Vec3,
@@ -94,6 +96,7 @@ impl Lighting {
         let flat_range =
             (FLAT_RANGE_SHARE * (2.0 * EARTH_RADIUS * altitude).sqrt()).max(LEAST_FLAT_RANGE).max(3.0 * altitude);
         Self {
+            fitted: FITTED,
             lights,
             ground_albedo: scene.world.ground_albedo.as_vec3(),
             light_count: 1 + u32::from(moon.is_some()),

@@ -2,15 +2,12 @@
 
 use super::aerial_perspective::AirShade;
 use super::environment::Environment;
-use super::fitted::{
-    AMBIENT_LOWEST, AMBIENT_REACH, CLOUDLET_GLOW, CLOUDLET_RATES, CLOUDLET_THICKNESS, CREASE_SHADE, PEAK_ANGLES,
-    PEAK_FADE, PEAK_SPREAD, RELIEF, RELIEF_RANGE,
-};
+use super::fitted::Fitted;
 use super::light_volume::LightVolume;
 use crate::maths::curved_ray::local_up;
-use crate::maths::functions::{FAR, PI, mean_transmittance, saturate, smoothstep};
+use crate::maths::functions::{FAR, PI, saturate};
 use crate::maths::layout::shared_constants;
-use crate::medium::cloud::{Cloud, FORM_GENUS};
+use crate::medium::cloud::Cloud;
 use crate::medium::opacity_march::Present;
 use crate::medium::optics::Optics;
 use crate::medium::phase::henyey_greenstein;
@@ -32,18 +29,24 @@ shared_constants! {
     /// The taps for a shadow on the ground, and the metres of the lowest cloud that they cross.
     GROUND_TAPS: u32 = 10;
     GROUND_TAP_REACH: f32 = 2000.0;
+    /// The least and the most that a billow's relief multiplies its diffuse light by.
+    RELIEF_RANGE: Vec2 = Vec2::new(0.3, 3.0);
+    /// The light among the clouds gives way to the clear sky's by this many times the altitude of their tops, and
+    /// counts for less if those are under `AMBIENT_LOWEST` metres.
+    AMBIENT_REACH: f32 = 1.5;
+    AMBIENT_LOWEST: f32 = 100.0;
 }
 
 /// The phase function for light that has come straight through the delta-scaled optical depth `depth`.
 ///
-/// Light that the forward peak scatters many times counts once, so with depth the peak weakens and spreads.
-pub fn direct_phase(optics: &Optics, angle: f32, depth: f32) -> Vec3 {
-    let once = mean_transmittance(depth * (1.0 - optics.delta_scale) / optics.delta_scale);
-    let forward = smoothstep(PEAK_ANGLES.y, PEAK_ANGLES.x, angle);
-    let spread = 1.0 + forward * (once.powf(PEAK_SPREAD) - 1.0);
-    let wide = |angle: f32| henyey_greenstein(optics.scaled_anisotropy, angle.cos());
-    let excess = optics.phase(angle / spread) / (1.0 - optics.peak) - wide(angle / spread);
-    (wide(angle) + excess * (1.0 + forward * (once.powf(PEAK_FADE) - 1.0)) / (spread * spread)).max(Vec3::ZERO)
+/// That light has been through the forward peak many times. Goudsmit and Saunderson (1940) sum its orders: the first is
+/// sharp, the second has the mean cosine g², and the rest have lost all but the smooth, delta-scaled lobe.
+pub fn direct_phase(fitted: &Fitted, optics: &Optics, angle: f32, depth: f32) -> Vec3 {
+    let peak_depth = depth * (1.0 - optics.delta_scale) / optics.delta_scale;
+    let sharp = (-fitted.peak_fade * peak_depth).exp();
+    let twice = fitted.twice * peak_depth * henyey_greenstein(optics.anisotropy * optics.anisotropy, angle.cos());
+    sharp * (optics.phase(angle) / (1.0 - optics.peak) + twice)
+        + (1.0 - sharp) * henyey_greenstein(optics.scaled_anisotropy, angle.cos())
 }
 
 /// Lights the points of one ray.
@@ -75,11 +78,11 @@ impl Shader<'_> {
         let leader = clouds.leader;
         let leader_exit = exit(&medium.data.clouds[leader]);
         let (reach, footprint) = (reach.min(leader_exit), Footprint { width: pixel_width, ..Footprint::POINT });
-        let (mut depth, mut openness) = (0.0, 0.0);
+        let (fitted, mut depth, mut openness) = (&self.sky.lighting.fitted, 0.0, 0.0);
         for index in bits(clouds.members) {
             let (cloud, leads) = (&medium.data.clouds[index], f32::from(index == leader));
             let (mut start, mut before) = (0.0, medium.cloud_shape(cloud, point, footprint));
-            openness -= leads * CREASE_SHADE * before.crease;
+            openness -= leads * fitted.crease_shade * before.crease;
             for tap in 1..=taps {
                 let t = reach.min(exit(cloud)) * (tap as f32 / taps as f32).powi(2);
                 let shape = medium.cloud_shape(cloud, point + to_light * t, footprint);
@@ -88,7 +91,7 @@ impl Shader<'_> {
                     * cloud.optics.delta_scale
                     * (t - start)
                     * mean_ramp(before.signed_distance, shape.signed_distance);
-                openness += leads * f32::from(tap < taps) * shape.crease / (taps - 1) as f32;
+                openness += leads * f32::from(tap < taps) * fitted.crease_opening * shape.crease / (taps - 1) as f32;
                 (start, before) = (t, shape);
             }
         }
@@ -110,25 +113,24 @@ impl Shader<'_> {
         blend: f32,
     ) -> Vec3 {
         let (cloud, grid) = (&self.sky.medium.data.clouds[clouds.leader], &self.volume.grid);
-        let reach = (TAP_REACH * distance).clamp(TAP_CELLS.x * grid.finest_cell, TAP_CELLS.y * grid.finest_cell);
+        let finest = grid.finest_cell.min(grid.drawn[grid.cascade_at(point.xz(), blend) as usize].cell);
+        let reach = (TAP_REACH * distance).clamp(TAP_CELLS.x * finest, TAP_CELLS.y * finest);
         // Deep points show less of the surface, and get by with fewer taps.
         let taps = if depth < 1.0 { 3 } else { 2 };
         let Vec2 { x: to_sun, y: openness } = self.depth_to_light(point, clouds, reach, taps, pixel_width, blend);
-        let direct = (-to_sun).exp() * direct_phase(&cloud.optics, self.angle, to_sun + depth);
+        let direct =
+            (-to_sun).exp() * direct_phase(&self.sky.lighting.fitted, &cloud.optics, self.angle, to_sun + depth);
 
         let diffuse = self.volume.light_at(point.xz(), grid.level_at(point.y), blend);
-        let directed = 1.0 - cloud.optics.scaled_anisotropy * diffuse.moment.dot(self.direction);
+        let directed =
+            1.0 - self.sky.lighting.fitted.limb * cloud.optics.scaled_anisotropy * diffuse.moment.dot(self.direction);
         // Cells cannot see a billow. Where it lies nearer the sun than its cell does, it has more diffuse light too.
-        let relief =
-            ((RELIEF + diffuse.to_sun) / (RELIEF + to_sun)).clamp(RELIEF_RANGE.x, RELIEF_RANGE.y) * openness.exp();
-        let unresolved = f32::from(cloud.form == FORM_GENUS) * cloud.optics.scaled_albedo * diffuse.sparseness;
-        let glow = CLOUDLET_GLOW
-            * (2.0 - saturate(cloud.thickness / CLOUDLET_THICKNESS))
-            * unresolved
-            * (-CLOUDLET_RATES.x * to_sun).exp()
-            * (1.0 - (-CLOUDLET_RATES.y * (to_sun + depth)).exp());
+        let fitted = &self.sky.lighting.fitted;
+        let nearer =
+            ((fitted.relief + diffuse.to_sun) / (fitted.relief + to_sun)).clamp(RELIEF_RANGE.x, RELIEF_RANGE.y);
+        let relief = nearer.powf(fitted.relief_power) * openness.exp();
         let key = self.sky.lighting.key_light(self.sky.air, point);
-        cloud.optics.scaled_albedo * (key * (direct + glow) + diffuse.mean * directed.max(0.0) * relief)
+        cloud.optics.scaled_albedo * (key * direct + diffuse.mean * directed.max(0.0) * relief)
     }
 
     /// The diffuse light going up (`sign` 1) or down (-1) at a level, as flux over pi, and the depth to the sun.
@@ -162,7 +164,8 @@ impl Shader<'_> {
                 medium.cloud_shape(cloud, point, Footprint::POINT).density() * f32::from(point.y < cloud.top());
             let weight = density * cloud.optics.delta_scale + 1e-9;
             let directed = 1.0 - cloud.optics.scaled_anisotropy * diffuse.moment.dot(self.direction);
-            let scattered = sun * direct_phase(&cloud.optics, self.angle, diffuse.to_sun + depth)
+            let scattered = sun
+                * direct_phase(&self.sky.lighting.fitted, &cloud.optics, self.angle, diffuse.to_sun + depth)
                 + diffuse.mean * directed.max(0.0);
             light += weight * (cloud.optics.scaled_albedo - cloud.optics.tint / cloud.optics.delta_scale) * scattered;
             total += weight;
@@ -208,9 +211,9 @@ impl Shader<'_> {
         let (grid, taps) = (&self.volume.grid, SHADE_TAPS as f32);
         let sun = (0..SHADE_TAPS).map(|tap| self.sun_shade(start.lerp(end, (tap as f32 + jitter) / taps), blend));
         let point = start.lerp(end, 0.5 + AMBIENT_JITTER * (jitter - 0.5));
-        let among = saturate((AMBIENT_REACH - point.y / grid.top.max(1.0)) / (AMBIENT_REACH - 1.0))
-            * saturate(grid.top / AMBIENT_LOWEST);
-        let ambient = self.volume.light_at(point.xz(), grid.level_at(point.y), blend + AMBIENT_BLEND).mean;
-        AirShade { sun: sun.sum::<f32>() / taps, ambient, among }
+        let among = saturate((AMBIENT_REACH - point.y / grid.air_top.max(1.0)) / (AMBIENT_REACH - 1.0))
+            * saturate(grid.air_top / AMBIENT_LOWEST);
+        let ambient = self.volume.light_at(point.xz(), grid.level_at(point.y), blend + AMBIENT_BLEND);
+        AirShade { sun: sun.sum::<f32>() / taps, ambient: ambient.mean, among, toward: -ambient.moment.dot(self.direction) }
     }
 }

@@ -1,18 +1,16 @@
 //! The light that a sheet gives off. Twin of `shaders/lighting/sheet_light.wgsl`.
 
-use super::fitted::{SHEET_GRAZING, SHEET_TWICE};
-use super::shade::{Shader, direct_phase};
 use crate::maths::functions::{PI, mix, smoothstep};
-use crate::medium::cloud::Cloud;
-use crate::medium::phase::henyey_greenstein;
+use crate::medium::cloud::{Cloud};
 use crate::medium::shapes::sheet::{SHEET_THICKNESS, sheet_sun};
-use glam::{Vec3, Vec4Swizzles};
+use glam::{Vec2Swizzles, Vec3, Vec3Swizzles, Vec4Swizzles};
+use super::shade::{Shader, direct_phase};
 
 impl Shader<'_> {
     /// The radiance of a sheet of delta-scaled optical depth `depth`, by Eddington's closed form for a slab (Shettle
     /// and Weinman 1970). Its source function is averaged at the middle of each quarter of the opacity.
     pub fn sheet_light(&self, cloud: &Cloud, point: Vec3, depth: f32, climb: f32, blend: f32) -> Vec3 {
-        let grid = &self.volume.grid;
+        let (grid, fitted) = (&self.volume.grid, &self.sky.lighting.fitted);
         let below = self.hemisphere(point, grid.level_at(cloud.base) - 0.5, 1.0, blend);
         let above = self.hemisphere(point, grid.level_at(cloud.base + SHEET_THICKNESS) + 0.5, -1.0, blend);
         let (near, far) = if climb > 0.0 { (below.xyz(), above.xyz()) } else { (above.xyz(), below.xyz()) };
@@ -39,11 +37,7 @@ impl Shader<'_> {
         let sun = self.sky.lighting.key_light(self.sky.air, point) * (-shaded).exp();
         let ambient = near.lerp(far, (0.5 + resistance * mean_depth + 0.75 * g * view) / (1.0 + resistance * depth));
         let kept = cloud.optics.scaled_albedo.max(1e-6).powf(1.0 + depth);
-        // Eddington misses the light that runs along a thin sheet before it scatters again, most of all from a low sun.
-        let twice = 1.0 - (-depth * (1.0 / sine + 1.0 / view)).exp();
-        let phase = direct_phase(&cloud.optics, self.angle, crossed + shaded)
-            * (1.0 + twice * (1.001 - sine).powf(SHEET_GRAZING))
-            + SHEET_TWICE * twice * cloud.optics.scaled_albedo * henyey_greenstein(g, self.angle.cos());
+        let phase = direct_phase(fitted, &cloud.optics, self.angle, crossed + shaded);
         let scattered = sun * (direct * phase + diffuse * kept);
         opacity * cloud.optics.scaled_albedo * (scattered + ambient.max(Vec3::ZERO))
     }

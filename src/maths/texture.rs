@@ -60,6 +60,11 @@ impl<T: Texel> Texture<T> {
         ((at.z * self.size.y + at.y) * self.size.x + at.x) as usize
     }
 
+    pub fn store(&mut self, at: UVec3, texel: T) {
+        let index = self.index(at);
+        self.texels[index] = texel;
+    }
+
     #[inline(always)]
     pub fn load(&self, at: UVec3) -> T {
         self.texels[self.index(at)]

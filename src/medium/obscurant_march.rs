@@ -4,7 +4,7 @@
 //! lit at its mean distance, which moves smoothly from ray to ray and so leaves no contours.
 
 use super::cloud::{Cloud, FORM_PRECIPITATION};
-use super::opacity_march::{Lattice, SPENT, STRATA, STRATUM_WIDTHS, Stepper, Strata};
+use super::opacity_march::{Lattice, SPENT, STRATA, STRATUM_WIDTHS, Stepper, Strata, depths_in_strata};
 use super::slabs::{AltitudeSlab, bits, down_then_up};
 use crate::maths::functions::FAR;
 use crate::maths::layout::shared_constants;
@@ -33,11 +33,6 @@ pub struct Obscured {
 /// The opacity that a ray has gathered in each stratum by an optical depth.
 fn stratified(depth: f32) -> Vec4 {
     (1.0 - (-depth).exp() - STRATA).clamp(Vec4::ZERO, STRATUM_WIDTHS)
-}
-
-/// The optical depth at which each stratum has gathered `weights`.
-pub fn depths_in_strata(weights: Vec4) -> Vec4 {
-    -(1.0 - STRATA - weights).max(Vec4::splat(1e-6)).ln()
 }
 
 impl Obscured {

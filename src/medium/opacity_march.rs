@@ -10,7 +10,7 @@ use crate::maths::curved_ray::CurvedRay;
 use crate::maths::functions::{mix, saturate};
 use crate::maths::layout::shared_constants;
 use crate::medium::shapes::sample::{Footprint, ShapeSample, mean_ramp};
-use glam::{Vec2, Vec4};
+use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 
 shared_constants! {
     /// The opacity at which each stratum starts, and its width. Set by eye, with the deepest narrowest.
@@ -26,6 +26,11 @@ shared_constants! {
     /// A span whose ends are nearer than this ratio's logarithm gets finer steps, so that it has as many as one that
     /// long: 22 at `high`. Set by eye.
     SHORT_SPAN: f32 = 0.12;
+}
+
+/// The optical depth at which each stratum has gathered `weights`.
+pub fn depths_in_strata(weights: Vec4) -> Vec4 {
+    -(1.0 - STRATA - weights).max(Vec4::splat(1e-6)).ln()
 }
 
 /// The clouds at a marked point.
@@ -67,7 +72,7 @@ pub struct OpacityMarch {
     /// The optical depth: delta-scaled, and true.
     pub depth: f32,
     pub true_depth: f32,
-    /// The optical depths of the four points, and their distances; negative until one is reached.
+    /// The optical depths of the four points, and their distances. One not yet reached is where the cloud last ended.
     pub marks: Vec4,
     pub distances: Vec4,
     pub present: [Present; 4],
@@ -85,11 +90,9 @@ impl OpacityMarch {
         let surface = mix(step.x, step.y, saturate(inside.x / (inside.x - inside.y)));
         let (from, to) = (if inside.x < 0.0 { surface } else { step.x }, if inside.y < 0.0 { surface } else { step.y });
         for point in 0..4 {
-            if self.distances[point] < 0.0 {
+            if self.marks[point] >= self.depth {
                 self.present[point] = present;
-                if self.marks[point] < self.depth + depth {
-                    self.distances[point] = mix(from, to, (self.marks[point] - self.depth) / depth);
-                }
+                self.distances[point] = mix(from, to, saturate((self.marks[point] - self.depth) / depth));
             }
         }
         self.moment += depth * 0.5 * (from + to);
@@ -102,19 +105,26 @@ impl OpacityMarch {
         if self.depth < SPENT { (-self.true_depth).exp() } else { 0.0 }
     }
 
+    /// The optical depth at each point.
+    pub fn depths(&self) -> Vec4 {
+        self.marks.min(Vec4::splat(self.depth)).with_x(self.marks.x.min(0.5 * self.depth))
+    }
+
+    /// The points to light. A stratum that is only partly filled lies short of its point, so it is shared with the one
+    /// before. The light then changes smoothly with the ray's optical depth, and draws no contours.
     pub fn strata(&self) -> Strata {
         let opacity = if self.depth < SPENT { 1.0 - (-self.depth).exp() } else { 1.0 };
-        let (mut distances, mut weights) = (self.distances, (opacity - STRATA).clamp(Vec4::ZERO, STRATUM_WIDTHS));
-        // A stratum whose mark was never reached is lit with the one before, or if it is the first, at its middle.
-        for point in (1..4).rev() {
-            if distances[point] < 0.0 {
-                weights[point - 1] += std::mem::take(&mut weights[point]);
-            }
+        let filled = (opacity - STRATA).clamp(Vec4::ZERO, STRATUM_WIDTHS);
+        let middles = self.marks + depths_in_strata(0.5 * filled) - depths_in_strata(0.5 * STRATUM_WIDTHS);
+        let depths = self.depths();
+        let short = (depths.yzw() - middles.yzw()) / (depths.yzw() - depths.xyz()).max(Vec3::splat(1e-6));
+        let shared = filled.yzw() * short.clamp(Vec3::ZERO, Vec3::ONE);
+        // The first has none before it, and moves to the middle of its cloud.
+        let first = if depths.x < self.marks.x { self.moment / self.depth.max(1e-20) } else { self.distances.x };
+        Strata {
+            distances: self.distances.with_x(first),
+            weights: filled + shared.extend(0.0) - Vec4::from((0.0, shared)),
         }
-        if distances.x < 0.0 {
-            distances.x = self.moment / self.depth.max(1e-20);
-        }
-        Strata { distances, weights }
     }
 }
 
@@ -179,7 +189,7 @@ impl Stepper<'_> {
 
     /// Finds where the optical depths `marks` are reached, and stops at the optical depth `limit`.
     pub fn march_volumes_until(&self, reach: f32, marks: Vec4, limit: f32) -> OpacityMarch {
-        let mut march = OpacityMarch { marks, distances: Vec4::NEG_ONE, ..OpacityMarch::default() };
+        let mut march = OpacityMarch { marks, ..OpacityMarch::default() };
         for (slab, rising) in down_then_up(self.medium.slabs()) {
             let span = self.ray.span(slab.base, slab.top, rising, reach);
             if span.x < span.y && march.depth < limit {

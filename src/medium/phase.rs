@@ -16,6 +16,10 @@ shared_constants! {
     PHASE_RAINDROPS: u32 = 4;
     /// Not a row: Henyey and Greenstein's function.
     PHASE_ANALYTIC: u32 = 5;
+    AEROSOL_MEAN_COSINE: f32 = {
+        let [narrow, broad, back] = AEROSOL_LOBES;
+        narrow.0 * narrow.1 + broad.0 * broad.1 + back.0 * back.1
+    };
     /// Angles, which crowd toward the forward peak, and rows.
     PHASE_SIZE: Vec2 = Vec2::new(512.0, ROWS as f32);
 }
@@ -66,8 +70,11 @@ fn ice(angle: f32) -> Vec3 {
 /// The g of a lobe about as wide as the sun's disc, which is wider than a raindrop's own diffraction.
 const RAINDROP_DIFFRACTION: f32 = 0.995;
 
+/// The share and the mean cosine of each of the aerosol's lobes.
+const AEROSOL_LOBES: [(f32, f32); 3] = [(0.14, 0.9), (0.8, 0.66), (0.06, -0.3)];
+
 fn aerosol(cosine: f32) -> f32 {
-    [(0.14, 0.9), (0.8, 0.66), (0.06, -0.3)].iter().map(|&(share, g)| share * henyey_greenstein(g, cosine)).sum()
+    AEROSOL_LOBES.iter().map(|&(share, g)| share * henyey_greenstein(g, cosine)).sum()
 }
 
 pub static TABLE: LazyLock<PhaseTable> = LazyLock::new(|| {

@@ -1,5 +1,5 @@
 // Light volume, third pass: solves half of the columns, given their neighbours. Twin of `Solver` in
-// src/lighting/light_volume.rs; docs/how-it-works.md derives it.
+// src/lighting/light_solver.rs; docs/how-it-works.md derives it.
 //
 // A column is a tridiagonal system, solved as in the adding method: going up, all that lies under a cell is reduced to
 // a mirror and a source; going down, the light from above is substituted.
@@ -7,8 +7,9 @@
 import package::bindings::{grid, lighting};
 import package::gpu::cell_sources::load_sources;
 import package::gpu::light_job::{Ordinates, job, ordinate_slot, ordinates, pack_ordinates, unpack_ordinates};
-import package::lighting::light_cells::Sources;
-import package::lighting::light_grid::cascade_centre;
+import package::lighting::cascades::cascade_columns;
+import package::lighting::light_cells::{Sources, source_moment};
+import package::lighting::light_grid::cell_centre;
 import package::lighting::lights::key_light;
 import package::rust::{COLUMNS, LEVELS, PI};
 
@@ -57,7 +58,7 @@ fn balance_of(sources: Sources, aspect: f32, tint: f32, mirror: vec4f, coupled: 
     balance.outflow = 1.0 + sources.absorption + tint + balance.aspect * (along.xzxz + along.yyww);
     balance.up_per_down = mirror / balance.outflow;
     balance.remainder = balance.outflow - (1.0 - balance.through_top) * balance.up_per_down;
-    balance.moment = -1.5 * sources.mean_cosine * lighting.lights[0].direction * vec3f(f32(coupled), 1.0, f32(coupled));
+    balance.moment = source_moment(sources) * vec3f(f32(coupled), 1.0, f32(coupled));
     return balance;
 }
 
@@ -90,8 +91,8 @@ fn substitute(slot: u32, up_per_down: vec4f, from_above: vec4f) -> vec4f {
 // What the ground sends up under a column, beyond mirroring the share `grey` of the diffuse light.
 fn ground_source(at: vec2u, grey: f32) -> vec3f {
     let lowest = vec3u(at, 0u);
-    let ground = cascade_centre(grid.building[job.cascade], lowest, grid.levels[0]) * vec3f(1.0, 0.0, 1.0);
-    let sunlit = key_light(ground) * exp(-load_sources(lowest).to_sun) * max(lighting.lights[0].direction.y, 0.0) / PI;
+    let ground = cell_centre(job.cascade, lowest) * vec3f(1.0, 0.0, 1.0);
+    let sunlit = key_light(ground) * load_sources(lowest).passed_sun * max(lighting.lights[0].direction.y, 0.0) / PI;
     let falling = vec3f(
         unpack_ordinates(ordinates[ordinate_slot(lowest)]).down.x,
         unpack_ordinates(ordinates[ordinate_slot(lowest) + 1u]).down.x,
@@ -116,10 +117,12 @@ fn eliminate_column(at: vec2u, coupled: bool) {
         let most = max(tint.r, max(tint.g, tint.b));
         let balance = balance_of(sources, grid.levels[level].thickness / grid.building[job.cascade].cell, most, mirror, coupled);
 
+        // A column alone has no sides for its dipole to send light out of, so that light is left out.
+        let sunlight = sources.sunlight / (1.0 + f32(!coupled) * 0.5 * max(-sources.moments.y, 0.0));
         let slot = ordinate_slot(cell);
-        red = eliminate(slot, balance, sources.sunlight.r, most - tint.r, red);
-        green = eliminate(slot + 1u, balance, sources.sunlight.g, most - tint.g, green);
-        blue = eliminate(slot + 2u, balance, sources.sunlight.b, most - tint.b, blue);
+        red = eliminate(slot, balance, sunlight.r, most - tint.r, red);
+        green = eliminate(slot + 1u, balance, sunlight.g, most - tint.g, green);
+        blue = eliminate(slot + 2u, balance, sunlight.b, most - tint.b, blue);
         let link = balance.up_per_down;
         let above = balance.through_top / balance.remainder;
         ordinates[slot + 3u] = vec4u(pack2x16unorm(link.xy), pack2x16unorm(link.zw), pack2x16unorm(above.xy), pack2x16unorm(above.zw));
@@ -148,7 +151,7 @@ fn substitute_column(at: vec2u) {
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let at = vec2u(2u * id.x + ((id.y + job.parity) & 1u), id.y);
     let coupled = job.coupled != 0u;
-    if !coupled || (all(at > vec2u(0u)) && all(at < vec2u(COLUMNS - 1u))) {
+    if !coupled || (all(at > vec2u(0u)) && all(at < vec2u(cascade_columns(job.cascade) - 1u))) {
         eliminate_column(at, coupled);
         substitute_column(at);
     }

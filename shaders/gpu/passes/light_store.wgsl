@@ -1,29 +1,97 @@
-// Light volume, last pass: turns the ordinates into the moments that shading looks up.
-// Twin of `store` in src/lighting/light_volume.rs.
+// Light volume, last pass: from a cell's ordinates to the light that shading looks up.
+// Twin of src/lighting/light_store.rs, which says why a thick cell stores its skin.
 
-import package::gpu::cell_sources::load_sources;
+import package::bindings::{grid, lighting};
+import package::gpu::cell_sources::{load_appearance, load_sources};
 import package::gpu::light_job::{job, ordinate_slot, ordinates, unpack_ordinates};
 import package::gpu::volume_out::VolumeOut;
+import package::lighting::cascades::{cascade_columns, cascade_texel};
+import package::lighting::light_cells::source_moment;
+import package::lighting::light_grid::cell_centre;
+import package::lighting::lights::key_light;
 import package::maths::functions::storable;
-import package::rust::{CLOUDY_WEIGHT, HALF_CLOUDY, LEVELS, LUMA, SHADOW_SCALE};
+import package::rust::{BURIED_WEIGHT, DEEPEST_CELL, HALF_CLOUDY, LEVELS, LUMA, OPEN_FACE, PI, SHUT_FACE};
 
-@group(1) @binding(3) var radiance_out: VolumeOut;
-@group(1) @binding(4) var flux_out: VolumeOut;
+@group(1) @binding(4) var radiance_out: VolumeOut;
+@group(1) @binding(5) var flux_out: VolumeOut;
+
+// The light that is seen of a cell, and how open its most open face is.
+struct Skin {
+    harmonics: mat3x4f,
+    openness: f32,
+}
+
+// Half the difference between the ordinates that go each way along x, y and z, and their mean.
+fn colour_harmonics(slot: u32) -> vec4f {
+    let modes = unpack_ordinates(ordinates[slot]);
+    return 0.5 * vec4f(modes.up.y + modes.down.y, modes.up.x - modes.down.x, modes.up.z + modes.down.z, modes.up.x + modes.down.x);
+}
+
+// The same with a column for each colour.
+fn cell_harmonics(cell: vec3u) -> mat3x4f {
+    let slot = ordinate_slot(cell);
+    return mat3x4f(colour_harmonics(slot), colour_harmonics(slot + 1u), colour_harmonics(slot + 2u));
+}
+
+// Each colour's harmonics times its own share.
+fn outer_product(harmonics: vec4f, colours: vec3f) -> mat3x4f {
+    return mat3x4f(harmonics * colours.r, harmonics * colours.g, harmonics * colours.b);
+}
+
+// A cell's skin, by Fick's law from the flux through each open face. `inner` is its resistance from middle to top.
+fn skin_of(cell: vec3u, aspect: f32, inner: f32, own: mat3x4f, middle: mat3x4f) -> Skin {
+    let sources = load_sources(cell);
+    let under = select(load_sources(vec3u(cell.xy, max(cell.z, 1u) - 1u)).top_face, DEEPEST_CELL, cell.z == 0u);
+    let last = vec3i(vec3u(vec2u(cascade_columns(job.cascade)), LEVELS)) - 1;
+    var sum = mat3x4f();
+    var total = 0.0;
+    var openness = 0.0;
+    // West, east, north, south, down and up.
+    for (var face = 0u; face < 6u; face++) {
+        let is_level = face < 4u;
+        let axis = vec3f(f32(face < 2u), f32(!is_level), f32(face / 2u == 1u));
+        let normal = axis * select(-1.0, 1.0, face % 2u == 1u);
+        let resistance = select(select(under, sources.top_face, face == 5u), sources.faces[face % 4u], is_level);
+        let area = select(1.0, aspect, is_level);
+        let outer = max(resistance - inner / area, 0.0);
+        let open = max(exp(-outer / OPEN_FACE), SHUT_FACE);
+        let weight = area * open;
+        // A cell that is no deeper than the skin keeps the light at its middle.
+        let thickness = saturate(2.0 - 2.0 * lighting.fitted.skin / max(inner / area, 1e-9));
+
+        let entering = vec4f(-normal, 1.0) * cell_harmonics(vec3u(clamp(vec3i(cell) + vec3i(normal.xzy), vec3i(0), last)));
+        let net = (vec4f(normal, 1.0) * own - entering) / (1.0 + resistance);
+        let mean = entering + net * (0.5 + outer + lighting.fitted.skin);
+        let change = outer_product(vec4f(0.0, 0.0, 0.0, 1.0), mean - vec4f(0.0, 0.0, 0.0, 1.0) * middle)
+            + outer_product(vec4f(normal, 0.0), 0.5 * net - vec4f(normal, 0.0) * middle);
+        sum += weight * (middle + thickness * change);
+        total += weight;
+        openness = max(openness, open);
+    }
+    return Skin(sum * (1.0 / max(total, 1e-20)), openness);
+}
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) cell: vec3u) {
-    let red = unpack_ordinates(ordinates[ordinate_slot(cell)]);
-    let green = unpack_ordinates(ordinates[ordinate_slot(cell) + 1u]);
-    let blue = unpack_ordinates(ordinates[ordinate_slot(cell) + 2u]);
-    let up = LUMA.r * red.up + LUMA.g * green.up + LUMA.b * blue.up;
-    let down = LUMA.r * red.down + LUMA.g * green.down + LUMA.b * blue.down;
-    let mean = 0.5 * vec3f(red.up.x + red.down.x, green.up.x + green.down.x, blue.up.x + blue.down.x);
     let sources = load_sources(cell);
-    let weight = 1.0 + CLOUDY_WEIGHT * sources.cloudiness / (HALF_CLOUDY + sources.cloudiness);
-    let radiance = weight * vec4f(max(mean, vec3f(0.0)), 1.0);
-    let flux = vec4f(weight * 0.75 * vec3f(up.y + down.y, up.x - down.x, up.z + down.z), exp(-sources.to_sun / SHADOW_SCALE));
-    @if(!STAGED_VOLUMES) textureStore(radiance_out, cell + vec3u(0u, 0u, job.cascade * LEVELS), storable(radiance));
+    let appearance = load_appearance(cell);
+    let aspect = grid.levels[cell.z].thickness / grid.building[job.cascade].cell;
+    // The ordinates hold all of the cell's own sunlight as it leaves. At the middle, half of that has been added.
+    let leaving = cell_harmonics(cell);
+    let middle = leaving - outer_product(0.5 / (1.0 + 2.0 * aspect) * vec4f(source_moment(sources), 1.0), sources.sunlight);
+    var seen = Skin(middle, 1.0);
+    if appearance.inner > 0.0 {
+        seen = skin_of(cell, aspect, appearance.inner, leaving, middle);
+    }
+
+    let trapped = key_light(cell_centre(job.cascade, cell)) * (lighting.fitted.trapped * appearance.trapped / (4.0 * PI));
+    let mean = max(vec4f(0.0, 0.0, 0.0, 1.0) * seen.harmonics, vec3f(0.0)) + trapped;
+    let cloudy = lighting.fitted.cloudy_weight * appearance.cloudiness / (HALF_CLOUDY + appearance.cloudiness);
+    let weight = (1.0 + cloudy) * (BURIED_WEIGHT + seen.openness);
+    let radiance = weight * vec4f(mean, 1.0);
+    let flux = vec4f(weight * 1.5 * (seen.harmonics * LUMA).xyz, appearance.shadow);
+    @if(!STAGED_VOLUMES) textureStore(radiance_out, cell + cascade_texel(job.cascade), storable(radiance));
     @if(STAGED_VOLUMES) textureStore(radiance_out, cell.xy, cell.z, storable(radiance));
-    @if(!STAGED_VOLUMES) textureStore(flux_out, cell + vec3u(0u, 0u, job.cascade * LEVELS), storable(flux));
+    @if(!STAGED_VOLUMES) textureStore(flux_out, cell + cascade_texel(job.cascade), storable(flux));
     @if(STAGED_VOLUMES) textureStore(flux_out, cell.xy, cell.z, storable(flux));
 }

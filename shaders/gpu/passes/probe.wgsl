@@ -19,7 +19,9 @@ fn follow(ray: CurvedRay, length: f32) {
     let reach = min(min(length, ray_ground(ray)), lighting.range + 3.0 * abs(ray.origin.y));
     let stepper = Stepper(Lens(), ray, PROBE_GROWTH, 0.0, vec2f(0.5));
     let crossed = march_volumes_until(stepper, reach, MEETING_DEPTHS, FAR);
-    let later = select(crossed.distances.zw, crossed.distances.xy, crossed.distances.y >= 0.0);
+    // The first mark that was reached, or a negative number.
+    let reached = select(vec4f(-1.0), crossed.distances, crossed.marks < vec4f(crossed.depth));
+    let later = select(reached.zw, reached.xy, reached.y >= 0.0);
     var meeting = select(later.y, later.x, later.x >= 0.0);
     var density = shape_density(cloud_shape(question.cloud, ray_point(ray, meeting), POINT_FOOTPRINT));
     var depth = 0.0;
