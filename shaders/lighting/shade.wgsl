@@ -13,7 +13,7 @@ import package::medium::shapes::sample::{Footprint, POINT_FOOTPRINT, ShapeSample
 import package::medium::whole::{cloud_shape, obscurant_shape};
 import package::rust::{
     AMBIENT_BLEND, AMBIENT_JITTER, AMBIENT_LOWEST, AMBIENT_REACH, FAR, GROUND_TAPS, GROUND_TAP_REACH, LAYER_SLOTS,
-    Optics, PI, RELIEF_RANGE, SHADE_TAPS, TAP_CELLS, TAP_REACH,
+    Optics, PI, SHADE_TAPS, SHADOW_SCALE, TAP_CELLS, TAP_REACH,
 };
 
 // The ray whose points are lit, and its angle to the key light in radians.
@@ -92,8 +92,8 @@ fn cloud_light(shader: Shader, point: vec3f, clouds: Present, depth: f32, distan
     let diffuse = light_at(point.xz, level_at(point.y), blend);
     let directed = 1.0 - lighting.fitted.limb * cloud.optics.scaled_anisotropy * dot(diffuse.moment, shader.direction);
     // Cells cannot see a billow. Where it lies nearer the sun than its cell does, it has more diffuse light too.
-    let nearer = clamp((lighting.fitted.relief + diffuse.to_sun) / (lighting.fitted.relief + to_sun), RELIEF_RANGE.x, RELIEF_RANGE.y);
-    let relief = pow(nearer, lighting.fitted.relief_power) * exp(toward.y);
+    let sunned = lighting.fitted.relief_floor + exp(-vec2f(to_sun, diffuse.to_sun) / SHADOW_SCALE);
+    let relief = sunned.x / sunned.y * exp(toward.y);
     return cloud.optics.scaled_albedo * (key_light(point) * direct + diffuse.mean * max(directed, 0.0) * relief);
 }
 

@@ -40,26 +40,25 @@ fitted! {
     }
     Store {
         /// The resistance from a cloud's surface at which its visible light is taken.
-        skin = 0.12;
+        skin = 0.3;
         /// A cloudy cell weighs up to this much more than a clear one when they are filtered.
-        cloudy_weight = 12.0;
+        cloudy_weight = 12.2;
         /// The light that is scattered again within a clump, over what energy alone gives.
-        trapped = 1.5;
+        trapped = 1.7;
     }
     Shading {
         /// The rate, with the forward peak's optical depth, at which sunlight loses its sharp phase function, and at which
         /// light that was scattered twice builds up.
-        peak_fade = 0.6;
-        twice = 1.7;
-        /// The delta-scaled optical depth toward the sun over which diffuse light halves, and how fully a billow follows that.
-        relief = 2.0;
-        relief_power = 1.1;
+        peak_fade = 0.54;
+        twice = 1.41;
+        /// The diffuse light that does not follow a billow's own sunlight, over the most that does.
+        relief_floor = 0.4;
         /// How much a crease at a point dims its diffuse light, and how much one on the way to the sun brightens it.
-        crease_shade = 1.0;
-        crease_opening = 0.55;
+        crease_shade = 0.86;
+        crease_opening = 0.62;
         /// The diffuse light's first moment over Eddington's, which has too little limb darkening.
-        limb = 1.2;
+        limb = 1.15;
         /// The steep ordinates miss the bright band of sunlit air round the horizon. This is its mean radiance.
-        grazing_glow = 0.008;
+        grazing_glow = 0.0083;
     }
 }

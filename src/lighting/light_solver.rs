@@ -18,8 +18,8 @@ use glam::{UVec2, UVec3, Vec2, Vec3, Vec4, Vec4Swizzles};
 use rayon::prelude::*;
 
 /// The sweeps for each nested cascade, finest first. Wide cells trade less light sideways, and need fewer.
-const NESTED_SWEEPS: [u32; NESTED as usize] = [8, 6, 4, 4, 4];
-const LOCAL_SWEEPS: u32 = 16;
+const NESTED_SWEEPS: [u32; NESTED as usize] = [10, 6, 4, 3, 4];
+const LOCAL_SWEEPS: u32 = 24;
 
 pub fn sweeps(cascade: u32) -> u32 {
     NESTED_SWEEPS.get(cascade as usize).copied().unwrap_or(LOCAL_SWEEPS)

@@ -1,19 +1,20 @@
 //! The light that a point of cloud, the ground and the air give off. Twin of `shaders/lighting/shade.wgsl`.
 
-use super::aerial_perspective::AirShade;
-use super::environment::Environment;
-use super::fitted::Fitted;
-use super::light_volume::LightVolume;
-use crate::maths::curved_ray::local_up;
+use crate::maths::curved_ray::{local_up};
 use crate::maths::functions::{FAR, PI, saturate};
-use crate::maths::layout::shared_constants;
-use crate::medium::cloud::Cloud;
-use crate::medium::opacity_march::Present;
-use crate::medium::optics::Optics;
-use crate::medium::phase::henyey_greenstein;
+use crate::maths::layout::{shared_constants};
+use crate::medium::cloud::{Cloud};
+use crate::medium::opacity_march::{Present};
+use crate::medium::optics::{Optics};
+use crate::medium::phase::{henyey_greenstein};
 use crate::medium::shapes::sample::{Footprint, mean_ramp};
-use crate::medium::slabs::bits;
-use glam::{Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
+use crate::medium::slabs::{bits};
+use glam::{Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
+use super::aerial_perspective::{AirShade};
+use super::environment::{Environment};
+use super::fitted::{Fitted};
+use super::light_cells::{SHADOW_SCALE};
+use super::light_volume::{LightVolume};
 
 shared_constants! {
     // These trade noise against time, and are set by eye.
@@ -29,8 +30,6 @@ shared_constants! {
     /// The taps for a shadow on the ground, and the metres of the lowest cloud that they cross.
     GROUND_TAPS: u32 = 10;
     GROUND_TAP_REACH: f32 = 2000.0;
-    /// The least and the most that a billow's relief multiplies its diffuse light by.
-    RELIEF_RANGE: Vec2 = Vec2::new(0.3, 3.0);
     /// The light among the clouds gives way to the clear sky's by this many times the altitude of their tops, and
     /// counts for less if those are under `AMBIENT_LOWEST` metres.
     AMBIENT_REACH: f32 = 1.5;
@@ -126,9 +125,8 @@ impl Shader<'_> {
             1.0 - self.sky.lighting.fitted.limb * cloud.optics.scaled_anisotropy * diffuse.moment.dot(self.direction);
         // Cells cannot see a billow. Where it lies nearer the sun than its cell does, it has more diffuse light too.
         let fitted = &self.sky.lighting.fitted;
-        let nearer =
-            ((fitted.relief + diffuse.to_sun) / (fitted.relief + to_sun)).clamp(RELIEF_RANGE.x, RELIEF_RANGE.y);
-        let relief = nearer.powf(fitted.relief_power) * openness.exp();
+        let sunned = |to_sun: f32| fitted.relief_floor + (-to_sun / SHADOW_SCALE).exp();
+ let relief = sunned(to_sun) / sunned(diffuse.to_sun) * openness.exp();
         let key = self.sky.lighting.key_light(self.sky.air, point);
         cloud.optics.scaled_albedo * (key * direct + diffuse.mean * directed.max(0.0) * relief)
     }
