@@ -8,8 +8,8 @@ import package::lighting::lights::key_light;
 import package::medium::shapes::sample::{Footprint, shape_density};
 import package::medium::whole::{cloud_shape, is_sheet, obscurant_shape, sheet_at, slot_of};
 import package::rust::{
-    CELL_BLUR, CLUMP_LEVEL, CLUMP_WIDEST, DEEPEST_CELL, FAR, FORM_GRID, FORM_PRECIPITATION, LEVELS, NARROWEST_GRID, PI,
-    SHADOW_SCALE, SHEET_THICKNESS,
+    AHEAD_CELLS, AHEAD_SPANS, CELL_BLUR, CLUMP_LEVEL, CLUMP_WIDEST, DEEPEST_CELL, FAR, FORM_GRID, FORM_PRECIPITATION,
+    LEVELS, NARROWEST_GRID, PI, SHADOW_SCALE, SHEET_THICKNESS, SMALL_CLOUD,
 };
 
 // All that the relaxation needs of one cell.
@@ -128,9 +128,15 @@ fn cell_sources(cells: texture_3d<f32>, own: u32, cell: vec3u) -> Cell {
     let sunlit = dot(exp(-beam.before), beam.shares);
     let scattering = depths.x - depths.z - level.tint + level.air_scattering;
     let mean_cosine = (depths.x - depths.y + level.air_scattering.y - level.air_transport) / max(scattering.y, 1e-9);
+    let away = -to_light.xz / max(length(to_light.xz), 1e-9);
+    var ahead = 0.0;
+    for (var tap = 0u; tap < 3u; tap++) {
+        ahead += depths_at(cells, own, cell, vec3i(vec2i(round(away * AHEAD_CELLS[tap])), 0)).y * AHEAD_SPANS[tap] * widths;
+    }
+    let crossing = 1.5 + lighting.fitted.beam_level * exp(-ahead * ahead / (SMALL_CLOUD * SMALL_CLOUD));
     let lowness = 1.0 - abs(to_light.y);
     let escaping = lighting.fitted.grazing_escape * beam.layered * lowness * lowness * lowness;
-    let forward = mean_cosine * vec2f(1.5 * abs(to_light.y) - escaping, lighting.fitted.beam_level * length(to_light.xz));
+    let forward = mean_cosine * vec2f(1.5 * abs(to_light.y) - escaping, crossing * length(to_light.xz));
     // Light that is scattered short of the middle is a source there plus a dipole, which sends more of it back out.
     let dipole = 1.5 * depths.y * vec2f(1.0, widths) * beam.short * beam.lit / max(lit, 1e-20);
     let sources = Sources(

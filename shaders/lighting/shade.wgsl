@@ -3,7 +3,7 @@
 
 import package::bindings::{grid, lighting, medium};
 import package::lighting::light_grid::{cascade_at, fog_above, level_at};
-import package::lighting::light_volume::light_at;
+import package::lighting::light_volume::{Diffuse, light_at};
 import package::lighting::lights::key_light;
 import package::maths::curved_ray::local_up;
 import package::medium::opacity_march::Present;
@@ -79,6 +79,12 @@ fn depth_to_light(point: vec3f, clouds: Present, longest: f32, taps: u32, pixel_
     return vec2f(depth + light_at(end.xz, level, blend).to_sun, openness);
 }
 
+// Eddington's source function toward the camera, over the mean radiance.
+fn toward_camera(shader: Shader, optics: Optics, diffuse: Diffuse) -> f32 {
+    let moment = diffuse.moment * vec2f(lighting.fitted.moment_level, lighting.fitted.moment_upright).xyx;
+    return max(1.0 - optics.scaled_anisotropy * dot(moment, shader.direction), 0.0);
+}
+
 // The radiance scattered toward the camera from a point `depth` deep along its ray and `distance` metres away: direct
 // light by the phase function, and diffuse light by Eddington's source function.
 fn cloud_light(shader: Shader, point: vec3f, clouds: Present, depth: f32, distance: f32, pixel_width: f32, blend: f32) -> vec3f {
@@ -90,11 +96,11 @@ fn cloud_light(shader: Shader, point: vec3f, clouds: Present, depth: f32, distan
     let direct = exp(-to_sun) * direct_phase(cloud.optics, shader.angle, to_sun + depth);
 
     let diffuse = light_at(point.xz, level_at(point.y), blend);
-    let directed = 1.0 - lighting.fitted.limb * cloud.optics.scaled_anisotropy * dot(diffuse.moment, shader.direction);
+    let directed = toward_camera(shader, cloud.optics, diffuse);
     // Cells cannot see a billow. Where it lies nearer the sun than its cell does, it has more diffuse light too.
     let sunned = lighting.fitted.relief_floor + exp(-vec2f(to_sun, diffuse.to_sun) / SHADOW_SCALE);
     let relief = sunned.x / sunned.y * exp(toward.y);
-    return cloud.optics.scaled_albedo * (key_light(point) * direct + diffuse.mean * max(directed, 0.0) * relief);
+    return cloud.optics.scaled_albedo * (key_light(point) * direct + diffuse.mean * directed * relief);
 }
 
 // The same for the obscurants, which are weighted by their extinction at the point.
@@ -107,8 +113,8 @@ fn obscurant_light(shader: Shader, point: vec3f, depth: f32, blend: f32) -> vec3
         let cloud = medium.clouds[medium.volume_count + medium.sheet_count + index];
         let shape = obscurant_shape(cloud, point, POINT_FOOTPRINT);
         let weight = shape_density(shape) * f32(point.y < cloud.thickness) * cloud.optics.delta_scale + 1e-9;
-        let directed = 1.0 - lighting.fitted.limb * cloud.optics.scaled_anisotropy * dot(diffuse.moment, shader.direction);
-        let scattered = sun * direct_phase(cloud.optics, shader.angle, diffuse.to_sun + depth) + diffuse.mean * max(directed, 0.0);
+        let directed = toward_camera(shader, cloud.optics, diffuse);
+        let scattered = sun * direct_phase(cloud.optics, shader.angle, diffuse.to_sun + depth) + diffuse.mean * directed;
         sum += weight * vec4f((cloud.optics.scaled_albedo - cloud.optics.tint / cloud.optics.delta_scale) * scattered, 1.0);
         index++;
         if index >= medium.obscurant_count {

@@ -25,7 +25,7 @@ const HELD_OUT: usize = 4;
 struct Trial {
     residuals: Vec<f32>,
     slopes: Vec<Vec<f32>>,
- trust: f32,
+    trust: f32,
 }
 
 fn luminance(sky: &Sky, volume: &LightVolume) -> Vec<f32> {
@@ -73,22 +73,8 @@ fn try_sky(index: usize, varied: &[Changes]) -> Option<Trial> {
         block_differences(&nudged, &picture, mean)
     };
     let slopes = (0..{ FITTED }.each().len()).map(slope).collect();
-    {
-        let s = sky.scene();
-        let r = block_differences(&picture, &reference, mean);
-        eprintln!(
-            "TMP {} air={} haze {:.2} sun {:.0} pitch {:.0} x{:.2} e{:.0}",
-            s.layers[0].kind.name(),
-            s.world.atmosphere,
-            s.world.haze,
-            s.sun.elevation,
-            s.camera.pitch,
-            picture.iter().sum::<f32>() / reference.iter().sum::<f32>(),
-            r[..8].iter().map(|x| x.abs()).sum::<f32>() * 12.5
-        );
-    }
     let trial = Trial { residuals: block_differences(&picture, &reference, mean), slopes, trust: 1.0 };
- Some(Trial { trust: (OUTLIER / trial.error()).min(1.0), ..trial })
+    Some(Trial { trust: (OUTLIER / trial.error()).min(1.0), ..trial })
 }
 
 impl Trial {
@@ -126,8 +112,13 @@ fn fit_the_light() {
     // Coordinate descent, which solves so small a system well enough.
     let mut moves = vec![0.0; { FITTED }.each().len()];
     for constant in (0..moves.len()).cycle().take(1000 * moves.len()) {
-        let pairs = || fitting.iter().flat_map(|trial| trial.slopes[constant].iter().zip(&trial.residuals).map(|pair| (trial.trust, pair)));
-        let gradient = pairs().map(|(trust, (slope, residual))| trust * slope * residual).sum::<f32>() + DAMPING * moves[constant];
+        let pairs = || {
+            fitting
+                .iter()
+                .flat_map(|trial| trial.slopes[constant].iter().zip(&trial.residuals).map(|pair| (trial.trust, pair)))
+        };
+        let gradient =
+            pairs().map(|(trust, (slope, residual))| trust * slope * residual).sum::<f32>() + DAMPING * moves[constant];
         let step = -gradient / (pairs().map(|(trust, (slope, _))| trust * slope * slope).sum::<f32>() + DAMPING);
         moves[constant] += step;
         fitting.iter_mut().for_each(|trial| trial.move_by(constant, step));

@@ -42,7 +42,6 @@ impl LightPasses {
             ["light cells", "light radiance", "light flux"].map(|label| Volume::new(device, label, VOLUME_SIZE, CELLS));
         let sources = ["cell sunlight", "cell faces", "cell closure", "cell appearance"]
             .map(|label| Image::slices(device, label, CELLS));
-        let inside = Image::slices(device, "light inside", CELLS);
         let ordinates =
             buffer(device, "ordinates", SOLVER_BYTES * u64::from(CELLS.element_product()), wgpu::BufferUsages::STORAGE);
         let job = |index: u32| {
@@ -56,9 +55,9 @@ impl LightPasses {
         let (read, written) = (sources.each_ref().map(Read), sources.each_ref().map(Write));
         let slots = [
             vec![Write(cells.written())],
-            [&written[..], &[Read(&cells.image), Read(&inside)]].concat(),
+            [&written[..], &[Read(&cells.image)]].concat(),
             read.to_vec(),
-            [&read[..], &[Write(radiance.written()), Write(flux.written()), Write(&inside)]].concat(),
+            [&read[..], &[Write(radiance.written()), Write(flux.written())]].concat(),
         ];
         let passes = slots.into_par_iter().enumerate().map(|(pass, slots)| {
             let own = bind(device, PASSES[pass], &slots);

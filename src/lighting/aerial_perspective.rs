@@ -1,16 +1,16 @@
 //! Aerial perspective: the light that the air adds to a ray and takes from it.
 //! Twin of `shaders/lighting/aerial_perspective.wgsl`.
 
-use crate::atmosphere::air::{Air};
-use crate::atmosphere::air_steps::{AirSteps};
-use crate::atmosphere::air_tables::{GAUSS};
-use crate::maths::curved_ray::{CurvedRay};
+use super::lights::Lighting;
+use crate::atmosphere::air::Air;
+use crate::atmosphere::air_steps::AirSteps;
+use crate::atmosphere::air_tables::GAUSS;
+use crate::maths::curved_ray::CurvedRay;
 use crate::maths::functions::{FAR, angle_between, mix, saturate};
-use crate::maths::layout::{shared_constants};
+use crate::maths::layout::shared_constants;
 use crate::medium::phase::{AEROSOL_MEAN_COSINE, PHASE_AEROSOL, PHASE_RAYLEIGH, tabulated};
 use glam::{Vec2, Vec3};
-use std::f32::consts::{TAU};
-use super::lights::{Lighting};
+use std::f32::consts::TAU;
 
 shared_constants! {
     /// The same at every quality, which must not change the sky's brightness.
@@ -89,7 +89,8 @@ pub fn aerial_perspective(
                 * light.illuminance
                 + ambient;
             let directed = ambient * here.aerosol * (AEROSOL_MEAN_COSINE * shade.toward).max(-1.0);
- let source = (direct * light.illuminance + directed + diffuse * (here.rayleigh + here.aerosol)) / (here.extinction + 1e-20);
+            let source = (direct * light.illuminance + directed + diffuse * (here.rayleigh + here.aerosol))
+                / (here.extinction + 1e-20);
             for (total, stop) in totals.iter_mut().zip(stops.distances.extend(FAR).to_array()) {
                 let passed = (-here.extinction * length * saturate((stop - stretch.x) / length.max(1e-3))).exp();
                 total.light += total.transmittance * source * (1.0 - passed);

@@ -35,8 +35,9 @@ fitted! {
         clump_share = 0.5;
         /// How much more of a low sun escapes from a deck than Eddington says, whose closure has no boundary layer.
         grazing_escape = 0.6;
-        /// The level first moment of scattered sunlight, over its mean cosine. Eddington's is 1.5.
-        beam_level = 2.0;
+        /// What the level first moment of scattered sunlight gains in a small cloud, over its mean cosine. Such light
+        /// crosses the cloud before it is diffuse. In a large cloud the moment is Eddington's, 1.5.
+        beam_level = 1.6;
     }
     Store {
         /// The resistance from a cloud's surface at which its visible light is taken.
@@ -52,12 +53,14 @@ fitted! {
         peak_fade = 0.54;
         twice = 1.41;
         /// The diffuse light that does not follow a billow's own sunlight, over the most that does.
-        relief_floor = 0.4;
+        relief_floor = 0.6;
         /// How much a crease at a point dims its diffuse light, and how much one on the way to the sun brightens it.
         crease_shade = 0.86;
         crease_opening = 0.62;
-        /// The diffuse light's first moment over Eddington's, which has too little limb darkening.
-        limb = 1.15;
+        /// The share of the diffuse light's first moment that shading takes, upright and level. Eddington's has too little
+        /// limb darkening, and the level one is raised by `beam_level`.
+        moment_upright = 1.15;
+        moment_level = 0.76;
         /// The steep ordinates miss the bright band of sunlit air round the horizon. This is its mean radiance.
         grazing_glow = 0.0083;
     }

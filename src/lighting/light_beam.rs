@@ -4,13 +4,13 @@
 //! the cells gain, at any height of the sun and any size of cell. In each pair here, x is for a cell's top or bottom
 //! face and y for its sides.
 
+use super::cascades::LEVELS;
+use super::environment::Environment;
+use super::light_grid::LightGrid;
 use crate::maths::functions::{FAR, mean_transmittance, saturate};
-use crate::maths::layout::{shared_constants};
-use crate::maths::texture::{Texture};
-use glam::{UVec3, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
-use super::cascades::{LEVELS};
-use super::environment::{Environment};
-use super::light_grid::{LightGrid};
+use crate::maths::layout::shared_constants;
+use crate::maths::texture::Texture;
+use glam::{UVec3, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, Vec4};
 
 shared_constants! {
     /// No sunlight gets through this optical depth.
@@ -109,6 +109,6 @@ pub fn beam_at(
         within,
         lit: on_faces * caught * f32::from(least < OPAQUE),
         short: (extinction * through).map(short),
- layered: saturate((before.y - before.x) / (0.5 * extinction * through.x).clamp(1e-4, 1.0)),
+        layered: saturate((before.y - before.x) / (0.5 * extinction * through.x).clamp(1e-4, 1.0)),
     }
 }

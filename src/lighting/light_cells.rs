@@ -26,6 +26,11 @@ shared_constants! {
     CELL_BLUR: f32 = 0.2;
     /// A grid that is narrower than this many cells is left to its own cascades.
     NARROWEST_GRID: f32 = 2.0;
+    /// A cloud is small if the transport depth beyond a cell, away from the sun, is under this. That is summed from
+    /// samples this many cells on, each of which stands for this many.
+    SMALL_CLOUD: f32 = 4.0;
+    AHEAD_CELLS: Vec3 = Vec3::new(2.0, 6.0, 12.0);
+    AHEAD_SPANS: Vec3 = Vec3::new(4.0, 4.0, 8.0);
 }
 
 /// The delta-scaled cloud in a cell, as optical depths across its level: extinction, transport and absorption.
@@ -130,8 +135,12 @@ pub fn cell_sources(
     let (lit, sunlit) = (beam.lit.element_sum(), (-beam.before).exp().dot(beam.shares));
     let scattering = depths.x - depths.z - level.tint + level.air_scattering;
     let mean_cosine = (depths.x - depths.y + level.air_scattering.y - level.air_transport) / scattering.y.max(1e-9);
+    let away = -to_light.xz().normalize_or_zero();
+    let ahead =
+        AHEAD_CELLS.map(|cells| depths_at((away * cells).round().as_ivec2().extend(0)).y).dot(AHEAD_SPANS) * widths;
+    let crossing = 1.5 + fitted.beam_level * (-(ahead / SMALL_CLOUD).powi(2)).exp();
     let escaping = fitted.grazing_escape * beam.layered * (1.0 - to_light.y.abs()).powi(3);
- let forward = mean_cosine * Vec2::new(1.5 * to_light.y.abs() - escaping, fitted.beam_level * to_light.xz().length());
+    let forward = mean_cosine * Vec2::new(1.5 * to_light.y.abs() - escaping, crossing * to_light.xz().length());
     // Light that is scattered short of the middle is a source there plus a dipole, which sends more of it back out.
     let dipole = 1.5 * depths.y * Vec2::new(1.0, widths) * beam.short * beam.lit / lit.max(1e-20);
     let sources = Sources {

@@ -3,19 +3,19 @@
 //! Square cascades of columns surround the camera, each with wider cells than the last. All share one set of
 //! levels, which crowd into the clouds. Cascades are fixed in the wind's frame, so light stays on its cloud.
 
+use super::cascades::{CASCADES, COLUMNS, Cascade, LEVELS, LOCAL_COLUMNS, NESTED};
+use super::environment::Environment;
 use crate::atmosphere::air::{AEROSOL_ALBEDO, AEROSOL_HEIGHT, AEROSOL_PEAK, Air};
-use crate::atmosphere::air_tables::{GAUSS};
+use crate::atmosphere::air_tables::GAUSS;
 use crate::maths::functions::{FAR, saturate, smoothstep};
 use crate::maths::layout::{shared_constants, shared_struct};
 use crate::medium::cloud::{Cloud, FORM_FOG, FORM_GRID};
-use crate::medium::phase::{AEROSOL_MEAN_COSINE};
-use crate::medium::shapes::fog::{FOG_TAPER};
-use crate::medium::shapes::sheet::{SHEET_THICKNESS};
+use crate::medium::phase::AEROSOL_MEAN_COSINE;
+use crate::medium::shapes::fog::FOG_TAPER;
+use crate::medium::shapes::sheet::SHEET_THICKNESS;
 use crate::medium::slabs::{bits, cut};
 use crate::scene::{Projection, Scene};
-use glam::{DVec2, UVec3, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
-use super::cascades::{CASCADES, COLUMNS, Cascade, LEVELS, LOCAL_COLUMNS, NESTED};
-use super::environment::{Environment};
+use glam::{DVec2, UVec3, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 shared_constants! {
     /// Each cascade's cell width over that of the one before.
@@ -134,7 +134,8 @@ impl LightGrid {
     }
 
     fn share_levels(&mut self, clouds: &[Cloud], air: &Air) {
-        let ranges: Vec<_> = clouds.iter().map(extent).chain([(0.0, self.top.max(self.air_top) + SHEET_THICKNESS)]).collect();
+        let ranges: Vec<_> =
+            clouds.iter().map(extent).chain([(0.0, self.top.max(self.air_top) + SHEET_THICKNESS)]).collect();
         let mut bands = cut(&ranges);
         while bands.len() > 4 * self.band_bases.len() {
             let joined = |lower: &usize| bands[lower + 1].1 - bands[*lower].0;
@@ -153,7 +154,8 @@ impl LightGrid {
                 }
             };
             let hazy = (air.at(0.5 * (bands[band].0 + bands[band].1)).aerosol.y / HAZE_SCALE).powf(FINENESS_POWER);
-            let weight = bits(members(band)).map(|index| fineness(&clouds[index])).fold(hazy.max(CLEAR_FINENESS), f32::max);
+            let weight =
+                bits(members(band)).map(|index| fineness(&clouds[index])).fold(hazy.max(CLEAR_FINENESS), f32::max);
             weight * (bands[band].1 - bands[band].0)
         };
         let mut counts = vec![1.0_f32; bands.len()];

@@ -119,7 +119,7 @@ impl Solver {
             let remainder = outflow - (1.0 - through_top) * up_per_down;
             let moment = source.moment(-travel) * Vec3::new(coupling, 1.0, coupling);
             // A column alone has no sides for its dipole to send light out of, so that light is left out.
- let kept = 1.0 / (1.0 + (1.0 - coupling) * 0.5 * (-source.moments.y).max(0.0));
+            let kept = 1.0 / (1.0 + (1.0 - coupling) * 0.5 * (-source.moments.y).max(0.0));
             for colour in 0..3 {
                 let [up, down] = [(0, 1.0), (1, -1.0)].map(|(way, sign)| {
                     let sideways =

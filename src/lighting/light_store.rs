@@ -49,7 +49,7 @@ fn skin_of(solver: &Solver, cell: UVec3, aspect: f32, depth: f32, middle: [Vec4;
         let inner = appearance.inner / area;
         let outer = (resistance - inner).max(0.0);
         let open = (-outer / OPEN_FACE).exp().max(SHUT_FACE);
- let weight = area * open;
+        let weight = area * open;
         // A cell that is no deeper than the skin keeps the light at its middle.
         let thickness = saturate(2.0 - 2.0 * depth / inner.max(1e-9));
         for (colour, theirs) in harmonics(beyond).into_iter().enumerate() {
@@ -64,8 +64,8 @@ fn skin_of(solver: &Solver, cell: UVec3, aspect: f32, depth: f32, middle: [Vec4;
     (sum.map(|colour| colour / total.max(1e-20)), openness)
 }
 
-/// A cell's texels of radiance and of flux, and the mean radiance at its middle.
-pub fn stored_light(sky: Environment, grid: &LightGrid, solver: &Solver, cell: UVec3) -> [Vec4; 3] {
+/// A cell's texels of radiance and of flux.
+pub fn stored_light(sky: Environment, grid: &LightGrid, solver: &Solver, cell: UVec3) -> (Vec4, Vec4) {
     let (fitted, index, level) = (&sky.lighting.fitted, solver.index(cell.xy()), cell.z as usize);
     let (sources, appearance) = &solver.cells[index][level];
     let aspect = grid.levels[level].thickness / grid.building[solver.cascade as usize].cell;
@@ -82,6 +82,5 @@ pub fn stored_light(sky: Environment, grid: &LightGrid, solver: &Solver, cell: U
     let flux = 1.5 * (0..3).map(|colour| LUMA[colour] * seen[colour].xyz()).sum::<Vec3>();
     let cloudy = fitted.cloudy_weight * appearance.cloudiness / (HALF_CLOUDY + appearance.cloudiness);
     let weight = (1.0 + cloudy) * (BURIED_WEIGHT + openness);
-    let inside = Vec3::from_array(leaving.map(|colour| colour.w)).extend(0.0);
- [weight * mean.extend(1.0), (weight * flux).extend(appearance.shadow), inside].map(storable)
+    (storable(weight * mean.extend(1.0)), storable((weight * flux).extend(appearance.shadow)))
 }

@@ -1,14 +1,14 @@
 //! The light volume: building it on the CPU, and reading it. Twin of `shaders/lighting/light_volume.wgsl`.
 
-use crate::maths::functions::{LUMA};
-use crate::maths::texture::{Texture};
-use glam::{UVec3, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
-use super::cascades::{COLUMNS, LEVELS, NESTED, VOLUME_SIZE, cascade_texel};
-use super::environment::{Environment};
+use super::cascades::{LEVELS, NESTED, VOLUME_SIZE, cascade_texel};
+use super::environment::Environment;
 use super::light_cells::{SHADOW_SCALE, cell_depths};
-use super::light_grid::{LightGrid};
+use super::light_grid::LightGrid;
 use super::light_solver::{Ordinates, Solver, columns_of};
 use super::light_store::{BURIED_WEIGHT, stored_light};
+use crate::maths::functions::LUMA;
+use crate::maths::texture::Texture;
+use glam::{UVec3, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 use rayon::prelude::*;
 
 #[derive(Clone)]
@@ -19,8 +19,6 @@ pub struct LightVolume {
     radiance: Texture<Vec4>,
     /// The weighted luminance's first moment, and the key light's shadow.
     flux: Texture<Vec4>,
-    /// The mean radiance inside the cells of the cascade that was solved last, from which the next starts.
-    inside: Texture<Vec4>,
 }
 
 /// The light at a point of the volume.
@@ -52,7 +50,7 @@ impl LightVolume {
             fill(cascade, |cell| cell_depths(sky, &grid, cascade, cell), |texel, value| depths.store(texel, value));
         }
         let depths = depths.rounded();
-        let mut volume = Self { grid, radiance: Texture::zeroed(VOLUME_SIZE), flux: Texture::zeroed(VOLUME_SIZE), inside: Texture::zeroed(VOLUME_SIZE.with_z(LEVELS)) };
+        let mut volume = Self { grid, radiance: Texture::zeroed(VOLUME_SIZE), flux: Texture::zeroed(VOLUME_SIZE) };
         for cascade in grid.solving_order() {
             let solver = Solver::solved(sky, &grid, &depths, cascade, |cell| volume.first_guess(cascade, cell));
             volume.store(sky, &solver);
@@ -67,23 +65,20 @@ impl LightVolume {
             return Ordinates::default();
         }
         let place = self.grid.centre(cascade, cell).xz();
-        let around = self.grid.around(cascade, place);
-        let Diffuse { mean: seen, moment, .. } = self.diffuse_in(around, place, cell.z as f32 + 0.5);
-        // A grid's coarse cascade does not follow the one round it, and needs only its boundary from there.
-        let texel = self.grid.drawn[around as usize].locate(around, place, 0.0) - cascade_texel(around).as_vec3();
-        let mean = if around.abs_diff(cascade) == 1 && (around < NESTED) == (cascade < NESTED) { self.inside.clamped(texel.xy() / COLUMNS as f32, cell.z).xyz() } else { seen };
-        let modes = |sign: f32| Vec4::new(sign * moment.y, moment.x, moment.z, 0.0) / 1.5;
-        [0, 1, 2].map(|colour| [1.0, -1.0].map(|sign| Vec4::X * mean[colour] + seen[colour] * modes(sign)))
+        let Diffuse { mean, moment, .. } =
+            self.diffuse_in(self.grid.around(cascade, place), place, cell.z as f32 + 0.5);
+        let moment = moment / 1.5;
+        mean.to_array()
+            .map(|mean| [1.0, -1.0].map(|sign| mean * Vec4::new(1.0 + sign * moment.y, moment.x, moment.z, 0.0)))
     }
 
     pub fn store(&mut self, sky: Environment, solver: &Solver) {
         fill(
             solver.cascade,
             |cell| stored_light(sky, &self.grid, solver, cell),
-            |texel, [radiance, flux, inside]| {
+            |texel, (radiance, flux)| {
                 self.radiance.store(texel, radiance);
                 self.flux.store(texel, flux);
- self.inside.store(texel - cascade_texel(solver.cascade), inside);
             },
         );
     }

@@ -1,20 +1,20 @@
 //! The light that a point of cloud, the ground and the air give off. Twin of `shaders/lighting/shade.wgsl`.
 
-use crate::maths::curved_ray::{local_up};
+use super::aerial_perspective::AirShade;
+use super::environment::Environment;
+use super::fitted::Fitted;
+use super::light_cells::SHADOW_SCALE;
+use super::light_volume::{Diffuse, LightVolume};
+use crate::maths::curved_ray::local_up;
 use crate::maths::functions::{FAR, PI, saturate};
-use crate::maths::layout::{shared_constants};
-use crate::medium::cloud::{Cloud};
-use crate::medium::opacity_march::{Present};
-use crate::medium::optics::{Optics};
-use crate::medium::phase::{henyey_greenstein};
+use crate::maths::layout::shared_constants;
+use crate::medium::cloud::Cloud;
+use crate::medium::opacity_march::Present;
+use crate::medium::optics::Optics;
+use crate::medium::phase::henyey_greenstein;
 use crate::medium::shapes::sample::{Footprint, mean_ramp};
-use crate::medium::slabs::{bits};
-use glam::{Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
-use super::aerial_perspective::{AirShade};
-use super::environment::{Environment};
-use super::fitted::{Fitted};
-use super::light_cells::{SHADOW_SCALE};
-use super::light_volume::{LightVolume};
+use crate::medium::slabs::bits;
+use glam::{Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 
 shared_constants! {
     // These trade noise against time, and are set by eye.
@@ -101,6 +101,13 @@ impl Shader<'_> {
         Vec2::new(depth + self.volume.light_at(end.xz(), level, blend).to_sun, openness)
     }
 
+    /// Eddington's source function toward the camera, over the mean radiance.
+    fn toward_camera(&self, optics: &Optics, diffuse: &Diffuse) -> f32 {
+        let fitted = &self.sky.lighting.fitted;
+        let moment = diffuse.moment * Vec3::new(fitted.moment_level, fitted.moment_upright, fitted.moment_level);
+        (1.0 - optics.scaled_anisotropy * moment.dot(self.direction)).max(0.0)
+    }
+
     /// The radiance scattered toward the camera from a point `depth` deep along its ray and `distance` away.
     pub fn cloud_light(
         &self,
@@ -121,14 +128,13 @@ impl Shader<'_> {
             (-to_sun).exp() * direct_phase(&self.sky.lighting.fitted, &cloud.optics, self.angle, to_sun + depth);
 
         let diffuse = self.volume.light_at(point.xz(), grid.level_at(point.y), blend);
-        let directed =
-            1.0 - self.sky.lighting.fitted.limb * cloud.optics.scaled_anisotropy * diffuse.moment.dot(self.direction);
+        let directed = self.toward_camera(&cloud.optics, &diffuse);
         // Cells cannot see a billow. Where it lies nearer the sun than its cell does, it has more diffuse light too.
         let fitted = &self.sky.lighting.fitted;
         let sunned = |to_sun: f32| fitted.relief_floor + (-to_sun / SHADOW_SCALE).exp();
- let relief = sunned(to_sun) / sunned(diffuse.to_sun) * openness.exp();
+        let relief = sunned(to_sun) / sunned(diffuse.to_sun) * openness.exp();
         let key = self.sky.lighting.key_light(self.sky.air, point);
-        cloud.optics.scaled_albedo * (key * direct + diffuse.mean * directed.max(0.0) * relief)
+        cloud.optics.scaled_albedo * (key * direct + diffuse.mean * directed * relief)
     }
 
     /// The diffuse light going up (`sign` 1) or down (-1) at a level, as flux over pi, and the depth to the sun.
@@ -164,7 +170,7 @@ impl Shader<'_> {
             let directed = 1.0 - cloud.optics.scaled_anisotropy * diffuse.moment.dot(self.direction);
             let scattered = sun
                 * direct_phase(&self.sky.lighting.fitted, &cloud.optics, self.angle, diffuse.to_sun + depth)
-                + diffuse.mean * directed.max(0.0);
+                + diffuse.mean * directed;
             light += weight * (cloud.optics.scaled_albedo - cloud.optics.tint / cloud.optics.delta_scale) * scattered;
             total += weight;
         }
@@ -212,6 +218,11 @@ impl Shader<'_> {
         let among = saturate((AMBIENT_REACH - point.y / grid.air_top.max(1.0)) / (AMBIENT_REACH - 1.0))
             * saturate(grid.air_top / AMBIENT_LOWEST);
         let ambient = self.volume.light_at(point.xz(), grid.level_at(point.y), blend + AMBIENT_BLEND);
-        AirShade { sun: sun.sum::<f32>() / taps, ambient: ambient.mean, among, toward: -ambient.moment.dot(self.direction) }
+        AirShade {
+            sun: sun.sum::<f32>() / taps,
+            ambient: ambient.mean,
+            among,
+            toward: -ambient.moment.dot(self.direction),
+        }
     }
 }

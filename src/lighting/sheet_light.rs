@@ -1,10 +1,10 @@
 //! The light that a sheet gives off. Twin of `shaders/lighting/sheet_light.wgsl`.
 
-use crate::maths::functions::{PI, mix, smoothstep};
-use crate::medium::cloud::{Cloud};
-use crate::medium::shapes::sheet::{SHEET_THICKNESS, sheet_sun};
-use glam::{Vec2Swizzles, Vec3, Vec3Swizzles, Vec4Swizzles};
 use super::shade::{Shader, direct_phase};
+use crate::maths::functions::{PI, mix, smoothstep};
+use crate::medium::cloud::Cloud;
+use crate::medium::shapes::sheet::{SHEET_THICKNESS, sheet_sun};
+use glam::{Vec3, Vec4Swizzles};
 
 impl Shader<'_> {
     /// The radiance of a sheet of delta-scaled optical depth `depth`, by Eddington's closed form for a slab (Shettle

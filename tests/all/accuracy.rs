@@ -94,6 +94,17 @@ fn real_time_light_matches_the_tracer_with_air_and_droplets() {
     }
 }
 
+#[test]
+fn the_light_volume_keeps_a_low_suns_energy_under_a_deck_and_on_far_storms() {
+    for (view, bound) in [
+        ("seed=51 layer.0.kind=stratus camera.pitch=35 sun.elevation=14", 0.12),
+        ("seed=52 layer.0.kind=cumulonimbus camera.pitch=20 sun.elevation=9", 0.25),
+    ] {
+        let scene = scene(&format!("{VACUUM} {view} sun.azimuth=140 camera.fov=40 layer.0.anisotropy=0.85"));
+        assert_near(mean(&on_gpu(&scene, Still::new(32, 32))), mean(&traced(&scene, Still::new(32, 32), 32)), bound);
+    }
+}
+
 /// With nothing to absorb it, all the sunlight that falls on cloud and ground comes back up.
 #[test]
 fn a_white_furnace_returns_all_its_light() {

@@ -17,6 +17,7 @@ mod parity;
 mod real_time;
 mod saving;
 mod scene_file;
+mod steady_light;
 mod support;
 mod weather;
 #[cfg(target_os = "linux")]

@@ -14,8 +14,6 @@ import package::rust::{BURIED_WEIGHT, DEEPEST_CELL, HALF_CLOUDY, LEVELS, LUMA, O
 
 @group(1) @binding(4) var radiance_out: VolumeOut;
 @group(1) @binding(5) var flux_out: VolumeOut;
-// The mean radiance inside each cell, from which the next cascade starts.
-@group(1) @binding(6) var inside_out: texture_storage_2d_array<rgba16float, write>;
 
 // The light that is seen of a cell, and how open its most open face is.
 struct Skin {
@@ -92,7 +90,6 @@ fn main(@builtin(global_invocation_id) cell: vec3u) {
     let weight = (1.0 + cloudy) * (BURIED_WEIGHT + seen.openness);
     let radiance = weight * vec4f(mean, 1.0);
     let flux = vec4f(weight * 1.5 * (seen.harmonics * LUMA).xyz, appearance.shadow);
-    textureStore(inside_out, cell.xy, cell.z, storable(vec4f(vec4f(0.0, 0.0, 0.0, 1.0) * leaving, 0.0)));
     @if(!STAGED_VOLUMES) textureStore(radiance_out, cell + cascade_texel(job.cascade), storable(radiance));
     @if(STAGED_VOLUMES) textureStore(radiance_out, cell.xy, cell.z, storable(radiance));
     @if(!STAGED_VOLUMES) textureStore(flux_out, cell + cascade_texel(job.cascade), storable(flux));
