@@ -13,6 +13,7 @@ const RANKS: &[&[&str]] = &[
     &["lighting"],
     &["frame"],
     &["cpu", "trace", "gpu"],
+    &["fit"],
     &["export"],
     &["viewer"],
     &["cli"],
