@@ -12,7 +12,7 @@ import package::medium::phase::henyey_greenstein;
 import package::medium::shapes::sample::{Footprint, POINT_FOOTPRINT, ShapeSample, mean_ramp, shape_density};
 import package::medium::whole::{cloud_shape, obscurant_shape};
 import package::rust::{
-    AMBIENT_BLEND, AMBIENT_JITTER, AMBIENT_LOWEST, AMBIENT_REACH, FAR, GROUND_TAPS, GROUND_TAP_REACH, LAYER_SLOTS,
+    AMBIENT_BLEND, AMBIENT_JITTER, AMBIENT_LOWEST, AMBIENT_REACH, AUREOLE, FAR, GROUND_TAPS, GROUND_TAP_REACH, LAYER_SLOTS,
     Optics, PI, SHADE_TAPS, SHADOW_SCALE, TAP_CELLS, TAP_REACH,
 };
 
@@ -26,10 +26,13 @@ struct Shader {
 // That light has been through the forward peak many times. Goudsmit and Saunderson (1940) sum its orders: the first is
 // sharp, the second has the mean cosine g², and the rest have lost all but the smooth, delta-scaled lobe.
 fn direct_phase(optics: Optics, angle: f32, depth: f32) -> vec3f {
-    let peak_depth = depth * (1.0 - optics.delta_scale) / optics.delta_scale;
+    // Diffraction turns light so little that it blurs only the aureole. Elsewhere the particles scatter as if they had none.
+    let narrow = optics.diffracted * saturate(angle / AUREOLE - 1.0);
+    let lobe = (optics.anisotropy - narrow) / (1.0 - narrow);
+    let peak_depth = depth * optics.albedo * (optics.peak - narrow) / optics.delta_scale;
     let sharp = exp(-lighting.fitted.peak_fade * peak_depth);
     let cosine = cos(angle);
-    let twice = lighting.fitted.twice * peak_depth * henyey_greenstein(optics.anisotropy * optics.anisotropy, cosine);
+    let twice = lighting.fitted.twice * peak_depth * henyey_greenstein(lobe * lobe, cosine);
     return sharp * (optics_phase(optics, angle) / (1.0 - optics.peak) + twice) + (1.0 - sharp) * henyey_greenstein(optics.scaled_anisotropy, cosine);
 }
 

@@ -34,6 +34,8 @@ shared_constants! {
     /// counts for less if those are under `AMBIENT_LOWEST` metres.
     AMBIENT_REACH: f32 = 1.5;
     AMBIENT_LOWEST: f32 = 100.0;
+    /// The radians from the sun to which repeated diffraction spreads its light. None goes twice as far.
+    AUREOLE: f32 = 0.12;
 }
 
 /// The phase function for light that has come straight through the delta-scaled optical depth `depth`.
@@ -41,9 +43,12 @@ shared_constants! {
 /// That light has been through the forward peak many times. Goudsmit and Saunderson (1940) sum its orders: the first is
 /// sharp, the second has the mean cosine g², and the rest have lost all but the smooth, delta-scaled lobe.
 pub fn direct_phase(fitted: &Fitted, optics: &Optics, angle: f32, depth: f32) -> Vec3 {
-    let peak_depth = depth * (1.0 - optics.delta_scale) / optics.delta_scale;
+    // Diffraction turns light so little that it blurs only the aureole. Elsewhere the particles scatter as if they had none.
+    let narrow = optics.diffracted * saturate(angle / AUREOLE - 1.0);
+    let lobe = (optics.anisotropy - narrow) / (1.0 - narrow);
+    let peak_depth = depth * optics.albedo * (optics.peak - narrow) / optics.delta_scale;
     let sharp = (-fitted.peak_fade * peak_depth).exp();
-    let twice = fitted.twice * peak_depth * henyey_greenstein(optics.anisotropy * optics.anisotropy, angle.cos());
+    let twice = fitted.twice * peak_depth * henyey_greenstein(lobe * lobe, angle.cos());
     sharp * (optics.phase(angle) / (1.0 - optics.peak) + twice)
         + (1.0 - sharp) * henyey_greenstein(optics.scaled_anisotropy, angle.cos())
 }
@@ -167,7 +172,7 @@ impl Shader<'_> {
             let density =
                 medium.cloud_shape(cloud, point, Footprint::POINT).density() * f32::from(point.y < cloud.top());
             let weight = density * cloud.optics.delta_scale + 1e-9;
-            let directed = 1.0 - cloud.optics.scaled_anisotropy * diffuse.moment.dot(self.direction);
+            let directed = self.toward_camera(&cloud.optics, &diffuse);
             let scattered = sun
                 * direct_phase(&self.sky.lighting.fitted, &cloud.optics, self.angle, diffuse.to_sun + depth)
                 + diffuse.mean * directed;

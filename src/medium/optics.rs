@@ -3,7 +3,7 @@
 //! Droplets send most light on nearly straight. Delta scaling counts that forward peak as not scattered at all, which
 //! leaves a thinner medium whose phase function is smooth enough for a few discrete ordinates.
 
-use super::phase::{PHASE_ANALYTIC, TABLE, henyey_greenstein, tabulated};
+use super::phase::{DIFFRACTED, ICE_DIFFRACTED, PHASE_ANALYTIC, PHASE_ICE, TABLE, henyey_greenstein, tabulated};
 use crate::maths::layout::shared_struct;
 use glam::Vec3;
 
@@ -18,6 +18,8 @@ shared_struct! {
         phase: u32,
         /// The share f of scattered light that is taken to go straight on.
         peak: f32,
+        /// The part of that share which is diffraction, and only a degree or two wide.
+        diffracted: f32,
         /// What the extinction is multiplied by without that peak, and the albedo and mean cosine of what is left.
         delta_scale: f32,
         scaled_albedo: f32,
@@ -26,9 +28,10 @@ shared_struct! {
 }
 
 impl Optics {
-    /// Particles that scatter as a row of the phase table does.
+    /// Drops or crystals that scatter as a row of the phase table does.
     pub fn tabulated(row: u32, albedo: f32) -> Self {
-        Self { phase: row, ..Self::analytic(TABLE.mean_cosine[row as usize], albedo) }
+        let diffracted = if row == PHASE_ICE { ICE_DIFFRACTED } else { DIFFRACTED };
+        Self { phase: row, diffracted, ..Self::analytic(TABLE.mean_cosine[row as usize], albedo) }
     }
 
     /// A Henyey-Greenstein lobe, with the usual peak of g².

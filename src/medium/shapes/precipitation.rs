@@ -11,13 +11,10 @@ use crate::medium::mask::Masking;
 use crate::medium::noise::billows::BILLOW_MEAN;
 use crate::medium::noise::patterns::PATTERNS;
 use crate::medium::optics::Optics;
-use crate::medium::phase::{PHASE_DROPLETS, PHASE_RAINDROPS};
+use crate::medium::phase::{DIFFRACTED, PHASE_DROPLETS, PHASE_RAINDROPS};
 use crate::scene::{Layer, Precipitation};
 use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
 
-/// The share of what precipitation scatters that is taken to go straight on: diffraction, which is half of what any
-/// large particle scatters. Removing `g²`, as for droplets, would take in the refracted lobe and wash the shafts out.
-const DIFFRACTED: f32 = 0.5;
 /// The `standoff` of precipitation and fog, in metres. Set by eye.
 pub const OBSCURANT_STANDOFF: f32 = 2000.0;
 
@@ -77,6 +74,7 @@ pub fn precipitation(
     let thickness = cloud.base + cloud.thickness * genus.base_relief.min(DEEPEST_OVERLAP);
     let extinction = (layer.falls_as.extinction(layer.precipitation) * layer.density.min(1.0)) as f32;
     let fall = Cloud {
+        // Removing g², as for cloud, would take in the refracted lobe and wash the shafts out.
         optics: optics.with_peak(DIFFRACTED),
         form: FORM_PRECIPITATION,
         base: 0.0,
