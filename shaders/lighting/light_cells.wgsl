@@ -62,7 +62,7 @@ fn cell_depths(own: u32, cell: vec3u) -> vec4f {
     if rest != 0u {
         loop {
             let cloud = medium.clouds[firstTrailingBit(rest)];
-            let gaps = lighting.fitted.clump_share * min(cascade.cell, CLUMP_WIDEST) * max(level.thickness / CLUMP_LEVEL, 1.0);
+            let gaps = lighting.fitted.clump_share * min(cascade.cell * max(level.thickness / CLUMP_LEVEL, 1.0), CLUMP_WIDEST * cloud.scale);
             let clumping = select(gaps, SHEET_THICKNESS, is_sheet(cloud)) * cloud.optics.delta_scale;
             var softened = 0.0;
             var mean = 0.0;

@@ -12,8 +12,8 @@ import package::medium::phase::henyey_greenstein;
 import package::medium::shapes::sample::{Footprint, POINT_FOOTPRINT, ShapeSample, mean_ramp, shape_density};
 import package::medium::whole::{cloud_shape, obscurant_shape};
 import package::rust::{
-    AMBIENT_BLEND, AMBIENT_JITTER, AMBIENT_LOWEST, AMBIENT_REACH, AUREOLE, FAR, GROUND_TAPS, GROUND_TAP_REACH, LAYER_SLOTS,
-    Optics, PI, SHADE_TAPS, SHADOW_SCALE, TAP_CELLS, TAP_REACH,
+    AMBIENT_BLEND, AMBIENT_JITTER, AMBIENT_LOWEST, AMBIENT_REACH, AUREOLE, FAR, GROUND_TAPS, GROUND_TAP_REACH,
+    LAYER_SLOTS, Optics, PI, SHADE_TAPS, SHADOW_SCALE, TAP_CELLS, TAP_REACH,
 };
 
 // The ray whose points are lit, and its angle to the key light in radians.

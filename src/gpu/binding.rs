@@ -31,11 +31,7 @@ impl<'a> Slot<'a> {
     fn describe(self) -> (wgpu::BindingType, wgpu::BindingResource<'a>) {
         use wgpu::{BindingResource as Resource, BindingType as Type, TextureSampleType};
         let buffer = |ty| Type::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
-        let texture = |filterable, view_dimension| Type::Texture {
-            sample_type: TextureSampleType::Float { filterable },
-            view_dimension,
-            multisampled: false,
-        };
+        let texture = |sample_type, view_dimension| Type::Texture { sample_type, view_dimension, multisampled: false };
         match self {
             Self::Uniform(data) => (buffer(wgpu::BufferBindingType::Uniform), data.as_entire_binding()),
             Self::Storage(data) => {
@@ -46,10 +42,13 @@ impl<'a> Slot<'a> {
             }
             Self::Sampler(sampler) => (Type::Sampler(wgpu::SamplerBindingType::Filtering), Resource::Sampler(sampler)),
             Self::Read(Image { view, dimension }) => {
-                let filterable = view.texture().format() != wgpu::TextureFormat::Rgba32Float;
-                (texture(filterable, *dimension), Resource::TextureView(view))
+                let sample_type = view.texture().format().sample_type(None, None).expect("a colour format");
+                (texture(sample_type, *dimension), Resource::TextureView(view))
             }
-            Self::Depth(view) => (texture(false, TextureViewDimension::D2), Resource::TextureView(view)),
+            Self::Depth(view) => (
+                texture(TextureSampleType::Float { filterable: false }, TextureViewDimension::D2),
+                Resource::TextureView(view),
+            ),
             Self::Write(Image { view, dimension }) => (
                 Type::StorageTexture {
                     access: wgpu::StorageTextureAccess::WriteOnly,

@@ -6,7 +6,7 @@
 use crate::frame::sky::Sky;
 use crate::lighting::cascades::{CASCADES, COLUMNS, Cascade, NESTED, cascade_columns};
 use crate::lighting::light_grid::{LightGrid, drifted_camera};
-use crate::lighting::light_solver::sweeps;
+use crate::lighting::light_solver::{Sweep, sweeps};
 use glam::{DVec2, Vec3Swizzles};
 
 /// The frames that a cycle takes while the sky drifts, and while it catches up.
@@ -23,7 +23,7 @@ const CUT_LEVELS: usize = 2;
 pub enum Stage {
     Cells,
     Sources,
-    Relax { parity: usize, coupled: bool },
+    Relax { parity: usize, sweep: Sweep },
     Store,
 }
 
@@ -36,17 +36,25 @@ pub struct Step {
 impl Step {
     fn cost(self) -> f32 {
         let area = (cascade_columns(self.cascade) as f32 / COLUMNS as f32).powi(2);
-        area * if matches!(self.stage, Stage::Relax { .. }) { 1.0 } else { 3.0 }
+        // Measured, in halves of a whole sweep.
+        area * match self.stage {
+            Stage::Cells | Stage::Sources => 4.0,
+            Stage::Relax { sweep: Sweep::Middle, .. } => 0.25,
+            Stage::Relax { .. } | Stage::Store => 1.0,
+        }
     }
 }
 
-/// The steps that build every cascade, with at most `most_sweeps` each.
-fn cycle(grid: &LightGrid, most_sweeps: u32) -> Vec<Step> {
-    let sweep = |coupled| [0, 1].map(|parity| Stage::Relax { parity, coupled });
+/// The steps that build every cascade. A `rough` cycle makes only one whole sweep of each.
+fn cycle(grid: &LightGrid, rough: bool) -> Vec<Step> {
     let cascade = |cascade: u32| {
-        let alone = (cascade == NESTED - 1).then(|| sweep(false)).into_iter().flatten();
-        let together = (0..sweeps(cascade).min(most_sweeps)).flat_map(move |_| sweep(true));
-        let stages = [Stage::Cells, Stage::Sources].into_iter().chain(alone).chain(together).chain([Stage::Store]);
+        let mut sweeps = sweeps(cascade);
+        if rough {
+            sweeps.retain(|&sweep| sweep != Sweep::Whole);
+            sweeps.push(Sweep::Whole);
+        }
+        let relaxing = sweeps.into_iter().flat_map(|sweep| [0, 1].map(|parity| Stage::Relax { parity, sweep }));
+        let stages = [Stage::Cells, Stage::Sources].into_iter().chain(relaxing).chain([Stage::Store]);
         stages.map(move |stage| Step { cascade, stage })
     };
     grid.solving_order().flat_map(cascade).collect()
@@ -84,7 +92,7 @@ impl LightSchedule {
     pub fn new(sky: &Sky) -> Self {
         let wanted = LightGrid::new(sky.environment());
         Self {
-            steps: cycle(&wanted, u32::MAX),
+            steps: cycle(&wanted, false),
             next: 0,
             credit: 0.0,
             owed: 1,
@@ -107,7 +115,7 @@ impl LightSchedule {
         let before = std::mem::replace(&mut self.wanted, LightGrid::new(sky.environment()));
         self.cameras = cameras(sky);
         if before.local_count != self.wanted.local_count {
-            (self.steps, self.next, self.cut) = (cycle(&self.wanted, u32::MAX), 0, true);
+            (self.steps, self.next, self.cut) = (cycle(&self.wanted, false), 0, true);
         }
         let members = |grid: &LightGrid| grid.levels.map(|level| level.members != 0);
         let moved_levels =
@@ -148,7 +156,7 @@ impl LightSchedule {
         let moving = std::mem::take(&mut self.moving);
         if std::mem::take(&mut self.cut) {
             (self.next, self.owed, self.hurried) = (0, 1, 1);
-            return self.note(cycle(&self.wanted, 1));
+            return self.note(cycle(&self.wanted, true));
         }
         let frames = if self.hurried > 0 || !moving { HURRY_FRAMES } else { DRIFT_FRAMES };
         self.credit += self.steps.iter().map(|step| step.cost()).sum::<f32>() / frames;

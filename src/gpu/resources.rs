@@ -79,10 +79,10 @@ impl Image {
     }
 
     /// Slices that one compute pass writes and another reads.
-    pub fn slices(device: &Device, label: &str, size: UVec3) -> Self {
+    pub fn slices(device: &Device, label: &str, size: UVec3, format: TextureFormat) -> Self {
         let usage = TextureUsages::STORAGE_BINDING | TextureUsages::COPY_SRC;
         let size = size.with_z(Workarounds::of(device).array_slices(size.z));
-        Self::new(device, label, size, TextureViewDimension::D2Array, TextureFormat::Rgba16Float, usage)
+        Self::new(device, label, size, TextureViewDimension::D2Array, format, usage)
     }
 
     /// Copies a rectangle of one slice into another image.
@@ -148,7 +148,9 @@ pub struct Volume {
 impl Volume {
     /// `largest` is the largest box that is written at once.
     pub fn new(device: &Device, label: &str, size: UVec3, largest: UVec3) -> Self {
-        let staging = Workarounds::of(device).staged_volumes.then(|| Image::slices(device, label, largest));
+        let staging = Workarounds::of(device)
+            .staged_volumes
+            .then(|| Image::slices(device, label, largest, TextureFormat::Rgba16Float));
         let usage = if staging.is_some() { TextureUsages::COPY_DST } else { TextureUsages::STORAGE_BINDING };
         Self {
             image: Image::new(device, label, size, TextureViewDimension::D3, TextureFormat::Rgba16Float, usage),

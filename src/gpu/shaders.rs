@@ -25,6 +25,7 @@ static RUST_MODULE: LazyLock<String> = LazyLock::new(|| {
         crate::lighting::aerial_perspective::wgsl_constants,
         crate::lighting::cascades::wgsl_constants,
         crate::lighting::light_beam::wgsl_constants,
+        crate::lighting::light_solver::wgsl_constants,
         crate::lighting::light_store::wgsl_constants,
         crate::lighting::light_cells::wgsl_constants,
         crate::lighting::light_grid::wgsl_constants,

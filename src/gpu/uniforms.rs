@@ -15,6 +15,11 @@ shared_constants! {
     AERIAL_GRID: Vec3 = Vec3::new(16.0, 16.0, 13.0);
     AERIAL_NEAR: f32 = 300.0;
     AERIAL_DOUBLINGS: f32 = 0.81;
+    /// The slices that a level of the light volume takes in its packed textures: the sources, the ordinates of three
+    /// colours, and those half solved, with what links them.
+    SOURCE_SLICES: u32 = 2;
+    ORDINATE_SLICES: u32 = 3;
+    PARTIAL_SLICES: u32 = 4;
     PLANE_PARALLEL: f32 = PARALLEL as f32;
     POLYGON_EDGE: f32 = ON_EDGE as f32;
     POLYGON_VERTICES: u32 = MAX_VERTICES as u32;
@@ -73,8 +78,8 @@ shared_struct! {
         cascade: u32,
         /// Which colour of the chessboard of columns is solved.
         parity: u32,
-        /// 0 solves each column as if it were an endless slab.
-        coupled: u32,
+        /// The columns that are left out at each edge. With none, each is solved as if it were an endless slab.
+        margin: u32,
     }
 }
 

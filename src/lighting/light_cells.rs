@@ -19,8 +19,8 @@ shared_constants! {
     /// Shadows are filtered as `exp(-depth / SHADOW_SCALE)`: as depths they would spread, and as transmittances leak.
     SHADOW_SCALE: f32 = 2.5;
     // These are set by eye.
-    /// Clumps grow with cells up to this many metres wide, and with levels past this many thick.
-    CLUMP_WIDEST: f32 = 1000.0;
+    /// Clumps grow with cells, up to this share of their layer's scale, and with levels past this many metres thick.
+    CLUMP_WIDEST: f32 = 0.5;
     CLUMP_LEVEL: f32 = 60.0;
     /// A cloud's edge is widened by this share of a cell.
     CELL_BLUR: f32 = 0.2;
@@ -46,8 +46,8 @@ pub fn cell_depths(sky: Environment, grid: &LightGrid, own: u32, cell: UVec3) ->
         {
             continue;
         }
-        let gaps =
-            sky.lighting.fitted.clump_share * cascade.cell.min(CLUMP_WIDEST) * (level.thickness / CLUMP_LEVEL).max(1.0);
+        let gaps = sky.lighting.fitted.clump_share
+            * (cascade.cell * (level.thickness / CLUMP_LEVEL).max(1.0)).min(CLUMP_WIDEST * cloud.scale);
         let clumping = if cloud.is_sheet() { SHEET_THICKNESS } else { gaps } * cloud.optics.delta_scale;
         let footprint =
             Footprint { speeds: Vec3::ONE, width: FAR, blur: CELL_BLUR * cascade.cell.min(level.thickness) };

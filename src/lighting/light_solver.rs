@@ -1,4 +1,5 @@
-//! Multiple scattering in one cascade. Twin of `shaders/gpu/passes/light_relax.wgsl`; docs/how-it-works.md derives it.
+//! Multiple scattering in one cascade. Twin of `shaders/gpu/passes/light_eliminate.wgsl` and the pass after it.
+//! docs/how-it-works.md derives it.
 //!
 //! Each cell carries eight diagonal ordinates. At a face an ordinate passes on or is mirrored, by the Eddington
 //! two-stream transmittance of the cloud between the two centres. That conserves energy, streams freely through
@@ -8,21 +9,50 @@
 //! The four ordinates that go up, and the four that go down, are held as modes: their mean, and their moments east,
 //! south, and both. Values are flux over pi.
 
-use super::cascades::{LEVELS, NESTED, cascade_columns};
+use super::cascades::{COLUMNS, LEVELS, NESTED, cascade_columns};
 use super::environment::Environment;
 use super::light_cells::{Appearance, Sources, cell_sources};
 use super::light_grid::LightGrid;
 use crate::maths::functions::PI;
+use crate::maths::layout::shared_constants;
 use crate::maths::texture::Texture;
 use glam::{UVec2, UVec3, Vec2, Vec3, Vec4, Vec4Swizzles};
 use rayon::prelude::*;
 
-/// The sweeps for each nested cascade, finest first. Wide cells trade less light sideways, and need fewer.
-const NESTED_SWEEPS: [u32; NESTED as usize] = [10, 6, 4, 3, 4];
-const LOCAL_SWEEPS: u32 = 24;
+shared_constants! {
+    /// The most by which a sweep overshoots in thick cloud, where light diffuses slowly from column to column. It is
+    /// successive over-relaxation with a factor of `1 / (1 - OVERSHOOT)`, and leaves the solution as it is.
+    OVERSHOOT: f32 = 0.4;
+}
 
-pub fn sweeps(cascade: u32) -> u32 {
-    NESTED_SWEEPS.get(cascade as usize).copied().unwrap_or(LOCAL_SWEEPS)
+/// The columns that a sweep solves.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sweep {
+    /// All, each as if it were an endless slab.
+    Alone,
+    /// All but the outermost, which keep their first guess and are the boundary.
+    Whole,
+    /// The middle quarter, which the next cascade starts from.
+    Middle,
+}
+
+impl Sweep {
+    /// The columns that it leaves out at each edge.
+    pub fn margin(self) -> u32 {
+        [0, 1, COLUMNS / 4][self as usize]
+    }
+}
+
+/// The whole and the middle sweeps of each nested cascade, finest first. They are set by what a frame can afford.
+const NESTED_SWEEPS: [(usize, usize); NESTED as usize] = [(6, 4), (4, 6), (3, 10), (3, 10), (3, 6)];
+const LOCAL_SWEEPS: (usize, usize) = (24, 0);
+
+/// A cascade's sweeps in order. The last is whole, which smooths the middle's edge.
+pub fn sweeps(cascade: u32) -> Vec<Sweep> {
+    let (whole, middle) = NESTED_SWEEPS.get(cascade as usize).copied().unwrap_or(LOCAL_SWEEPS);
+    let alone = usize::from(cascade == NESTED - 1);
+    let runs = [(Sweep::Alone, alone), (Sweep::Whole, whole - 1), (Sweep::Middle, middle), (Sweep::Whole, 1)];
+    runs.into_iter().flat_map(|(sweep, count)| std::iter::repeat_n(sweep, count)).collect()
 }
 
 /// Up, then down, for red, green and blue.
@@ -71,10 +101,7 @@ impl Solver {
             cells: columns_of(cascade).map(cells).collect(),
             ordinates: columns_of(cascade).map(guesses).collect(),
         };
-        if cascade == NESTED - 1 {
-            solver.ordinates = columns_of(cascade).map(|at| solver.relax(sky, grid, at, 0.0)).collect();
-        }
-        (0..sweeps(cascade)).for_each(|_| solver.sweep(sky, grid));
+        sweeps(cascade).into_iter().for_each(|sweep| solver.sweep(sky, grid, sweep));
         solver
     }
 
@@ -114,7 +141,9 @@ impl Solver {
             let along_z = Vec4::new(mean.y, mean.y, 2.0 - mean.y, 2.0 - mean.y);
             // The colours share one solve, which absorbs as the most absorbed does. The others get the difference back.
             let tint = 2.0 * grid.levels[level].tint;
-            let outflow = 1.0 + source.absorption + tint.max_element() + aspect * (along_x + along_z);
+            // Over-relaxation takes the same off both sides of the mean's equation.
+            let eased = Vec4::X * OVERSHOOT * aspect * (mean.x + mean.y) * (1.0 - 0.5 * (mean.x + mean.y));
+            let outflow = 1.0 + source.absorption + tint.max_element() + aspect * (along_x + along_z) - eased;
             let up_per_down = mirror / outflow;
             let remainder = outflow - (1.0 - through_top) * up_per_down;
             let moment = source.moment(-travel) * Vec3::new(coupling, 1.0, coupling);
@@ -125,7 +154,7 @@ impl Solver {
                     let sideways =
                         inflow(ordinates[level][colour][way], beside.map(|column| column[level][colour][way]), passed);
                     aspect * sideways
-                        + (tint.max_element() - tint[colour]) * ordinates[level][colour][way]
+                        + (tint.max_element() - tint[colour] - eased) * ordinates[level][colour][way]
                         + kept * source.sunlight[colour] * Vec4::new(1.0 + sign * moment.y, moment.x, moment.z, 0.0)
                 });
                 let up = (entering[colour] + up) / outflow;
@@ -148,13 +177,17 @@ impl Solver {
         ordinates
     }
 
-    /// The outermost columns keep their first guess, and are the boundary.
-    fn sweep(&mut self, sky: Environment, grid: &LightGrid) {
-        let side = cascade_columns(self.cascade);
+    fn sweep(&mut self, sky: Environment, grid: &LightGrid, sweep: Sweep) {
+        let (side, margin, coupling) =
+            (cascade_columns(self.cascade), sweep.margin(), f32::from(sweep != Sweep::Alone));
         for parity in 0..2 {
-            let due = |at: &UVec2| (at.x + at.y) % 2 == parity && at.min_element() > 0 && at.max_element() < side - 1;
-            let relaxed: Vec<_> =
-                columns_of(self.cascade).filter(due).map(|at| (at, Box::new(self.relax(sky, grid, at, 1.0)))).collect();
+            let due = |at: &UVec2| {
+                (at.x + at.y) % 2 == parity && at.min_element() >= margin && at.max_element() < side - margin
+            };
+            let relaxed: Vec<_> = columns_of(self.cascade)
+                .filter(due)
+                .map(|at| (at, Box::new(self.relax(sky, grid, at, coupling))))
+                .collect();
             relaxed.into_iter().for_each(|(at, column)| self.ordinates[(at.y * side + at.x) as usize] = *column);
         }
     }

@@ -58,7 +58,8 @@ fn angle_of(index: usize) -> f64 {
 
 /// Mostly rough crystals, which scatter smoothly, and some clean prisms, whose least deviation makes the halos.
 fn ice(angle: f32) -> Vec3 {
-    let rough = [(ICE_DIFFRACTED, 0.975), (0.4, 0.74), (0.16, 0.05)].map(|(share, g)| share * henyey_greenstein(g, angle.cos()));
+    let rough = [(ICE_DIFFRACTED, 0.975), (0.4, 0.74), (0.16, 0.05)]
+        .map(|(share, g)| share * henyey_greenstein(g, angle.cos()));
     let refractive_indices = Vec3::new(1.3075, 1.311, 1.3165);
     let halo = |apex: f32, peak: f32| {
         let half = apex.to_radians() / 2.0;
@@ -93,7 +94,9 @@ pub static TABLE: LazyLock<PhaseTable> = LazyLock::new(|| {
                 Vec3::splat(mie.y).lerp(mie, smoothstep(0.15, 0.4, angle))
             }
             PHASE_ICE => ice(angle),
-            PHASE_RAINDROPS => raindrops.geometric(angle) + DIFFRACTED * henyey_greenstein(RAINDROP_DIFFRACTION, angle.cos()),
+            PHASE_RAINDROPS => {
+                raindrops.geometric(angle) + DIFFRACTED * henyey_greenstein(RAINDROP_DIFFRACTION, angle.cos())
+            }
             PHASE_AEROSOL => Vec3::splat(aerosol(angle.cos())),
             _ => Vec3::splat(1.0 + angle.cos().powi(2)),
         }

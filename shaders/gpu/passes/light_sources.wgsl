@@ -1,17 +1,15 @@
 // Light volume, second pass: direct sunlight and face resistances, and a first guess from the cascade round it.
 
-import package::gpu::light_job::{Ordinates, job, ordinate_slot, ordinates, pack_ordinates};
+import package::gpu::light_job::job;
+import package::gpu::light_texels::{PackedOut, packed};
 import package::lighting::light_cells::cell_sources;
 import package::lighting::light_grid::{cascade_around, cell_centre};
 import package::lighting::light_volume::diffuse_in;
-import package::maths::functions::storable;
-import package::rust::NESTED;
+import package::rust::{NESTED, ORDINATE_SLICES, SOURCE_SLICES};
 
-@group(3) @binding(0) var sunlight_out: texture_storage_2d_array<rgba16float, write>;
-@group(3) @binding(1) var faces_out: texture_storage_2d_array<rgba16float, write>;
-@group(3) @binding(2) var closure_out: texture_storage_2d_array<rgba16float, write>;
-@group(3) @binding(3) var appearance_out: texture_storage_2d_array<rgba16float, write>;
-@group(3) @binding(4) var cells: texture_3d<f32>;
+@group(3) @binding(0) var sources_out: PackedOut;
+@group(3) @binding(1) var ordinates_out: PackedOut;
+@group(3) @binding(2) var cells: texture_3d<f32>;
 
 // Sets a cell's ordinates as the cascade round it has them. Twin of `first_guess` in src/lighting/light_volume.rs.
 fn first_guess(cell: vec3u, place: vec2f) {
@@ -21,7 +19,7 @@ fn first_guess(cell: vec3u, place: vec2f) {
     let up = vec4f(1.0 + moment.y, moment.x, moment.z, 0.0);
     let down = vec4f(1.0 - moment.y, moment.x, moment.z, 0.0);
     for (var colour = 0u; colour < 3u; colour++) {
-        ordinates[ordinate_slot(cell) + colour] = pack_ordinates(Ordinates(up * mean[colour], down * mean[colour]));
+        textureStore(ordinates_out, cell.xy, ORDINATE_SLICES * cell.z + colour, packed(up * mean[colour], down * mean[colour]));
     }
 }
 
@@ -30,9 +28,9 @@ fn main(@builtin(global_invocation_id) cell: vec3u) {
     let found = cell_sources(cells, job.cascade, cell);
     let sources = found.sources;
     let looks = found.appearance;
-    textureStore(sunlight_out, cell.xy, cell.z, storable(vec4f(sources.sunlight, sources.passed_sun)));
-    textureStore(faces_out, cell.xy, cell.z, storable(sources.faces));
-    textureStore(closure_out, cell.xy, cell.z, storable(vec4f(sources.top_face, sources.absorption, sources.moments)));
-    textureStore(appearance_out, cell.xy, cell.z, storable(vec4f(looks.shadow, looks.trapped, looks.inner, looks.cloudiness)));
+    let closure = vec4f(sources.top_face, sources.absorption, sources.moments);
+    let appearance = vec4f(looks.shadow, looks.trapped, looks.inner, looks.cloudiness);
+    textureStore(sources_out, cell.xy, SOURCE_SLICES * cell.z, packed(vec4f(sources.sunlight, sources.passed_sun), sources.faces));
+    textureStore(sources_out, cell.xy, SOURCE_SLICES * cell.z + 1u, packed(closure, appearance));
     first_guess(cell, cell_centre(job.cascade, cell).xz);
 }

@@ -2,8 +2,8 @@
 // Twin of src/lighting/light_store.rs, which says why a thick cell stores its skin.
 
 import package::bindings::{grid, lighting};
-import package::gpu::cell_sources::{load_appearance, load_sources};
-import package::gpu::light_job::{job, ordinate_slot, ordinates, unpack_ordinates};
+import package::gpu::light_job::job;
+import package::gpu::light_texels::{Packed, load_cell, load_ordinates};
 import package::gpu::volume_out::VolumeOut;
 import package::lighting::cascades::{cascade_columns, cascade_texel};
 import package::lighting::light_cells::source_moment;
@@ -12,8 +12,10 @@ import package::lighting::lights::key_light;
 import package::maths::functions::storable;
 import package::rust::{BURIED_WEIGHT, DEEPEST_CELL, HALF_CLOUDY, LEVELS, LUMA, OPEN_FACE, PI, SHUT_FACE};
 
-@group(1) @binding(4) var radiance_out: VolumeOut;
-@group(1) @binding(5) var flux_out: VolumeOut;
+@group(1) @binding(0) var cells: Packed;
+@group(1) @binding(1) var ordinates: Packed;
+@group(1) @binding(2) var radiance_out: VolumeOut;
+@group(1) @binding(3) var flux_out: VolumeOut;
 
 // The light that is seen of a cell, and how open its most open face is.
 struct Skin {
@@ -22,15 +24,14 @@ struct Skin {
 }
 
 // Half the difference between the ordinates that go each way along x, y and z, and their mean.
-fn colour_harmonics(slot: u32) -> vec4f {
-    let modes = unpack_ordinates(ordinates[slot]);
+fn colour_harmonics(cell: vec3u, colour: u32) -> vec4f {
+    let modes = load_ordinates(ordinates, cell, colour);
     return 0.5 * vec4f(modes.up.y + modes.down.y, modes.up.x - modes.down.x, modes.up.z + modes.down.z, modes.up.x + modes.down.x);
 }
 
 // The same with a column for each colour.
 fn cell_harmonics(cell: vec3u) -> mat3x4f {
-    let slot = ordinate_slot(cell);
-    return mat3x4f(colour_harmonics(slot), colour_harmonics(slot + 1u), colour_harmonics(slot + 2u));
+    return mat3x4f(colour_harmonics(cell, 0u), colour_harmonics(cell, 1u), colour_harmonics(cell, 2u));
 }
 
 // Each colour's harmonics times its own share.
@@ -40,8 +41,8 @@ fn outer_product(harmonics: vec4f, colours: vec3f) -> mat3x4f {
 
 // A cell's skin, by Fick's law from the flux through each open face. `inner` is its resistance from middle to top.
 fn skin_of(cell: vec3u, aspect: f32, inner: f32, own: mat3x4f, middle: mat3x4f) -> Skin {
-    let sources = load_sources(cell);
-    let under = select(load_sources(vec3u(cell.xy, max(cell.z, 1u) - 1u)).top_face, DEEPEST_CELL, cell.z == 0u);
+    let sources = load_cell(cells, cell).sources;
+    let under = select(load_cell(cells, vec3u(cell.xy, max(cell.z, 1u) - 1u)).sources.top_face, DEEPEST_CELL, cell.z == 0u);
     let last = vec3i(vec3u(vec2u(cascade_columns(job.cascade)), LEVELS)) - 1;
     var sum = mat3x4f();
     var total = 0.0;
@@ -73,8 +74,8 @@ fn skin_of(cell: vec3u, aspect: f32, inner: f32, own: mat3x4f, middle: mat3x4f) 
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) cell: vec3u) {
-    let sources = load_sources(cell);
-    let appearance = load_appearance(cell);
+    let sources = load_cell(cells, cell).sources;
+    let appearance = load_cell(cells, cell).appearance;
     let aspect = grid.levels[cell.z].thickness / grid.building[job.cascade].cell;
     // The ordinates hold all of the cell's own sunlight as it leaves. At the middle, half of that has been added.
     let leaving = cell_harmonics(cell);
