@@ -62,7 +62,7 @@ fn cell_depths(own: u32, cell: vec3u) -> vec4f {
     if rest != 0u {
         loop {
             let cloud = medium.clouds[firstTrailingBit(rest)];
-            let gaps = lighting.fitted.clump_share * min(cascade.cell * max(level.thickness / CLUMP_LEVEL, 1.0), CLUMP_WIDEST * cloud.scale);
+            let gaps = min(lighting.fitted.clump_cells * cascade.cell * max(level.thickness / CLUMP_LEVEL, 1.0), CLUMP_WIDEST * cloud.scale);
             let clumping = select(gaps, SHEET_THICKNESS, is_sheet(cloud)) * cloud.optics.delta_scale;
             var softened = 0.0;
             var mean = 0.0;
@@ -133,7 +133,7 @@ fn cell_sources(cells: texture_3d<f32>, own: u32, cell: vec3u) -> Cell {
     for (var tap = 0u; tap < 3u; tap++) {
         ahead += depths_at(cells, own, cell, vec3i(vec2i(round(away * AHEAD_CELLS[tap])), 0)).y * AHEAD_SPANS[tap] * widths;
     }
-    let crossing = 1.5 + lighting.fitted.beam_level * exp(-ahead * ahead / (SMALL_CLOUD * SMALL_CLOUD));
+    let crossing = 1.5 + lighting.fitted.beam_level * (1.0 - beam.layered) * exp(-ahead * ahead / (SMALL_CLOUD * SMALL_CLOUD));
     let lowness = 1.0 - abs(to_light.y);
     let escaping = lighting.fitted.grazing_escape * beam.layered * lowness * lowness * lowness;
     let forward = mean_cosine * vec2f(1.5 * abs(to_light.y) - escaping, crossing * length(to_light.xz));

@@ -21,7 +21,7 @@ const SKIP_GROWTH_DISTANCE = 10000.0;
 // Inside a cloud a skip may add this share of the optical depth so far, and cover this share of the distance.
 const INNER_SKIP_DEPTH = 0.15;
 const INNER_SKIP_DISTANCE = 0.1;
-// The share of a step, for each unit of relaxation, by which a skip is rounded up.
+// The share of a step, for each unit of relaxation, by which a heuristic step is rounded up.
 const SKIP_ROUNDING = 0.3;
 
 // A ray, and how finely it steps.
@@ -196,7 +196,7 @@ fn cross_volumes(stepper: Stepper, march: ptr<function, OpacityMarch>, slab: Alt
         start = t;
         before = here.sum;
         let skipped = lattice_index(lattice, t + skip_from(stepper, here, t, slab.standoff, march.depth));
-        index = max(index + 1.0, floor(skipped + SKIP_ROUNDING * stepper.relaxation));
+        index = max(index + 1.0, floor(skipped + SKIP_ROUNDING * stepper.relaxation * f32(here.sum.heuristic_step > 0.0)));
         t = clamp(lattice_distance(lattice, index), t, span.y);
     }
 }

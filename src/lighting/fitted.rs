@@ -31,8 +31,8 @@ macro_rules! fitted {
 
 fitted! {
     Solution {
-        /// Cloud that fills part of a cell is taken to lie in clumps of this share of the cell's width.
-        clump_share = 0.5;
+        /// Cloud that fills part of a cell is taken to lie in clumps that light gets round by going this many cells.
+        clump_cells = 2.0;
         /// How much more of a low sun escapes from a deck than Eddington says, whose closure has no boundary layer.
         grazing_escape = 0.6;
         /// What the level first moment of scattered sunlight gains in a small cloud, over its mean cosine. Such light
@@ -50,8 +50,8 @@ fitted! {
     Shading {
         /// The rate, with the forward peak's optical depth, at which sunlight loses its sharp phase function, and at which
         /// light that was scattered twice builds up.
-        peak_fade = 0.54;
-        twice = 1.41;
+        peak_fade = 0.66;
+        twice = 1.55;
         /// The diffuse light that does not follow a billow's own sunlight, over the most that does.
         relief_floor = 0.6;
         /// How much a crease at a point dims its diffuse light, and how much one on the way to the sun brightens it.
@@ -60,7 +60,7 @@ fitted! {
         /// The share of the diffuse light's first moment that shading takes, upright and level. Eddington's has too little
         /// limb darkening, and the level one is raised by `beam_level`.
         moment_upright = 1.15;
-        moment_level = 0.76;
+        moment_level = 0.85;
         /// The steep ordinates miss the bright band of sunlit air round the horizon. This is its mean radiance.
         grazing_glow = 0.0083;
     }

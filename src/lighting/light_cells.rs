@@ -46,8 +46,8 @@ pub fn cell_depths(sky: Environment, grid: &LightGrid, own: u32, cell: UVec3) ->
         {
             continue;
         }
-        let gaps = sky.lighting.fitted.clump_share
-            * (cascade.cell * (level.thickness / CLUMP_LEVEL).max(1.0)).min(CLUMP_WIDEST * cloud.scale);
+        let gaps = (sky.lighting.fitted.clump_cells * cascade.cell * (level.thickness / CLUMP_LEVEL).max(1.0))
+            .min(CLUMP_WIDEST * cloud.scale);
         let clumping = if cloud.is_sheet() { SHEET_THICKNESS } else { gaps } * cloud.optics.delta_scale;
         let footprint =
             Footprint { speeds: Vec3::ONE, width: FAR, blur: CELL_BLUR * cascade.cell.min(level.thickness) };
@@ -138,7 +138,7 @@ pub fn cell_sources(
     let away = -to_light.xz().normalize_or_zero();
     let ahead =
         AHEAD_CELLS.map(|cells| depths_at((away * cells).round().as_ivec2().extend(0)).y).dot(AHEAD_SPANS) * widths;
-    let crossing = 1.5 + fitted.beam_level * (-(ahead / SMALL_CLOUD).powi(2)).exp();
+    let crossing = 1.5 + fitted.beam_level * (1.0 - beam.layered) * (-(ahead / SMALL_CLOUD).powi(2)).exp();
     let escaping = fitted.grazing_escape * beam.layered * (1.0 - to_light.y.abs()).powi(3);
     let forward = mean_cosine * Vec2::new(1.5 * to_light.y.abs() - escaping, crossing * to_light.xz().length());
     // Light that is scattered short of the middle is a source there plus a dipole, which sends more of it back out.
