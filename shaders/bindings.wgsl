@@ -9,7 +9,7 @@ import package::rust::{LightGrid, Lighting, MediumData};
 // These leave out of a shader what the sky does not need; see `Medium::intricacy`.
 // No masks, grids, uniform slabs or Perlin sheets.
 override ONLY_GENERA = false;
-// No overlaps, fog or precipitation either.
+// No overlaps, fog or precipitation either, and at most three layers.
 override SEPARATE_GENERA = false;
 
 @group(0) @binding(0) var<uniform> medium: MediumData;

@@ -1,6 +1,6 @@
 // Where the light volume's cells lie. Twin of src/lighting/light_grid.rs.
 
-import package::bindings::{ONLY_GENERA, grid};
+import package::bindings::{ONLY_GENERA, SEPARATE_GENERA, grid};
 import package::lighting::cascades::cascade_holds;
 import package::rust::{CASCADE_OVERLAP, CASCADE_RATIO, CASCADE_REACH, FOG_TAPER, LOCAL_BLEND, NESTED};
 
@@ -11,8 +11,15 @@ fn band_levels_under(band: u32, altitude: f32) -> vec4f {
 
 // How many levels lie under an altitude, with the fraction.
 fn level_at(altitude: f32) -> f32 {
-    let under = band_levels_under(0u, altitude) + band_levels_under(1u, altitude) + band_levels_under(2u, altitude)
-        + band_levels_under(3u, altitude) + band_levels_under(4u, altitude);
+    var under = band_levels_under(0u, altitude) + band_levels_under(1u, altitude);
+    // Three layers, with the gaps between them, fit in those eight bands.
+    var has_more_bands = true;
+    @if(!HOST) {
+        has_more_bands = !SEPARATE_GENERA;
+    }
+    if has_more_bands {
+        under += band_levels_under(2u, altitude) + band_levels_under(3u, altitude) + band_levels_under(4u, altitude);
+    }
     return dot(under, vec4f(1.0));
 }
 

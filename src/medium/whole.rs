@@ -52,8 +52,9 @@ shared_struct! {
 /// What a sky holds. The march is compiled for each, since unused code still takes time and registers.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Intricacy {
+    /// Up to three layers, at different altitudes.
     SeparateGenera,
-    /// Overlaps, precipitation or fog too.
+    /// More layers, overlaps, precipitation or fog too.
     OverlappingGenera,
     /// Masks, grids, uniform slabs or Perlin sheets too.
     Any,
@@ -123,7 +124,10 @@ impl Medium {
         };
         if !self.clouds().iter().all(is_simple) {
             Intricacy::Any
-        } else if self.obscurants().is_empty() && self.slabs().iter().all(|slab| slab.members.is_power_of_two()) {
+        } else if self.clouds().len() <= 3
+            && self.obscurants().is_empty()
+            && self.slabs().iter().all(|slab| slab.members.is_power_of_two())
+        {
             Intricacy::SeparateGenera
         } else {
             Intricacy::OverlappingGenera

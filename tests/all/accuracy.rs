@@ -89,7 +89,7 @@ fn real_time_light_matches_the_tracer_with_air_and_droplets() {
     ] {
         let scene = scene(&format!("{view} sun.disc=false sun.azimuth=110 camera.fov=40"));
         let error =
-            Difference::between(&on_gpu(&scene, Still::new(32, 32)), &traced(&scene, Still::new(32, 32), 128)).blocks;
+            Difference::between(&on_gpu(&scene, Still::new(32, 32)), &traced(&scene, Still::new(32, 32), 512)).blocks;
         assert!(error < bound, "{view}: {error}");
     }
 }

@@ -152,3 +152,16 @@ fn both_probes_say_where_a_line_meets_each_layers_cloud_and_how_deep_it_is() {
         assert_eq!((sheet.meeting.unwrap().t.round(), empty.meeting, empty.optical_depth), (2500.0, None, 0.0));
     }
 }
+
+/// The GPU's skips must not pass over an anvil that spreads far from its tower.
+#[test]
+fn no_ray_skips_an_anvil() {
+    for seed in 1..=3 {
+        let storms = scene(&format!("seed={seed} camera.pitch=25 camera.fov=50 layer.0.kind=cumulonimbus"));
+        let still = Still { quality: Quality::Low, pass: Pass::Transmittance, ..Still::new(96, 48) };
+        let (gpu, cpu) = (on_gpu(&storms, still), on_cpu(&storms, still));
+        let missed = gpu.pixels.iter().zip(&cpu.pixels).filter(|(gpu, cpu)| gpu.x > cpu.x + 0.5).count();
+        let hidden = cpu.pixels.iter().filter(|pixel| pixel.x < 0.5).count();
+        assert!(hidden > 100 && 50 * missed < hidden, "seed {seed}: {missed} of {hidden}");
+    }
+}

@@ -23,7 +23,8 @@ fn a_grid_from_memory_is_lit_alike_in_any_company() {
     let assets =
         Assets::default().with_grid("far", cube(-12_000.0)).unwrap().with_grid("behind", cube(3000.0)).unwrap();
     let view = scene(
-        "world.atmosphere=false camera.position=0,1000,0 camera.pitch=0 camera.fov=1.4 layer.0.kind=grid layer.0.file=far",
+        "world.atmosphere=false camera.position=0,1000,0 camera.pitch=0 camera.fov=1.4 layer.0.kind=grid layer.0.file=far \
+         layer.0.anisotropy=0.85",
     );
     let sky = |settings: &str| Sky::with_assets(&with(&view, settings), assets.clone()).unwrap();
     let brightness = |settings: &str| {

@@ -94,11 +94,15 @@ fn genus_erosion(genus: GenusShape, point: vec3f, envelope: Envelope, pixel_widt
     );
 }
 
-// The metres that a ray which climbs or sinks at `climb` can probably go, from its signed distances to the sides,
+// The metres that a ray can probably go from `rise` metres above the base, given its signed distances to the sides,
 // the top and the floor. Unlike the safe step, it can pass over a thin wisp.
-fn heuristic_step(cloud: Cloud, genus: GenusShape, sides: f32, top: f32, floor: f32, climb: f32) -> f32 {
+fn heuristic_step(cloud: Cloud, genus: GenusShape, rise: f32, sides: f32, top: f32, floor: f32, speeds: vec3f) -> f32 {
+    let climb = speeds.y + speeds.z;
     let ends = min(top / max(genus.top_gain * climb, 1.0), floor / min(climb + FLOOR_SLOPE.x + FLOOR_SLOPE.y * genus.ragged, 1.0));
-    return abs(min(sides * genus.slopes.step_gain, ends)) + min(genus.slopes.least_step, LEAST_STEP_CLIMB * cloud.thickness / climb);
+    // A ray that is far from a tower can still rise into its anvil.
+    let to_anvil = (max(ANVIL_HEIGHTS.x * cloud.thickness - rise, 0.0) + abs(sides) / max(genus.slopes.flare, 1e-6)) / speeds.y;
+    let to_sides = max(sides * genus.slopes.step_gain, -to_anvil);
+    return abs(min(to_sides, ends)) + min(genus.slopes.least_step, LEAST_STEP_CLIMB * cloud.thickness / climb);
 }
 
 // A genus at a point between its base and top.
@@ -114,7 +118,7 @@ fn genus_shape(cloud: Cloud, genus: GenusShape, point: vec3f, masking: Masking, 
     let outside = min(envelope.sides, envelope.top);
     if outside < -genus.billow_depth - footprint.blur {
         let eroded = vec2f(envelope.sides, envelope.top) - BILLOW_MEAN * genus.billow_depth;
-        let likely = heuristic_step(cloud, genus, eroded.x, eroded.y, FAR, climb);
+        let likely = heuristic_step(cloud, genus, envelope.rise, eroded.x, eroded.y, FAR, speeds);
         return ShapeSample((outside - genus.billow_depth) / genus.base_edge, cloud.extinction, safe_step, likely, 0.0);
     }
 
@@ -134,7 +138,7 @@ fn genus_shape(cloud: Cloud, genus: GenusShape, point: vec3f, masking: Masking, 
         (inside + 0.5 * footprint.blur) / (edge + footprint.blur),
         envelope.water * cloud.extinction * mix(genus.base_water * erosion.torn_water, 1.0, erosion.firmness),
         max(safe_step, -bulk / (max(side_rate, top_rate) + genus.slopes.billows)),
-        heuristic_step(cloud, genus, within_sides, below_top, above_floor, climb),
+        heuristic_step(cloud, genus, envelope.rise, within_sides, below_top, above_floor, speeds),
         erosion.crease,
     );
 }

@@ -76,6 +76,8 @@ const TOP_EROSION_RATE: f32 = 3.6;
 /// that a smoother genus may lengthen them.
 const HEAP_SLOPE: f32 = 13.6;
 const SMOOTHEST: f32 = 3.0;
+/// The steepest slope of a squared `smoothstep` is about 2, and an anvil's drift adds to it.
+const FLARE_SLOPE: f32 = 2.0 * (1.0 + ANVIL_DRIFT);
 /// A heuristic step may hide this share of an edge's width, and this much delta-scaled optical depth.
 const HIDDEN_EDGE: f32 = 0.3;
 const HIDDEN_DEPTH: f32 = 0.08;
@@ -92,6 +94,8 @@ shared_struct! {
         /// A heuristic step covers this many metres for each metre from a side, and `least_step` more.
         step_gain: f32,
         least_step: f32,
+        /// The anvil's edge, as it moves up.
+        flare: f32,
     }
 }
 
@@ -214,6 +218,7 @@ impl GenusShape {
             // A smooth surface holds fewer surprises than a heap's, and a soft or faint one hides a miss.
             step_gain: (HEAP_SLOPE / (cover + billows)).min(SMOOTHEST),
             least_step: HIDDEN_EDGE * self.base_edge.min(self.top_edge) + HIDDEN_DEPTH / scaled_extinction,
+            flare: FLARE_SLOPE * self.anvil / ((ANVIL_HEIGHTS.y - ANVIL_HEIGHTS.x) * cloud.thickness),
         }
     }
 
