@@ -37,7 +37,7 @@ fitted! {
         grazing_escape = 0.6;
         /// What the level first moment of scattered sunlight gains in a small cloud, over its mean cosine. Such light
         /// crosses the cloud before it is diffuse. In a large cloud the moment is Eddington's, 1.5.
-        beam_level = 1.6;
+        beam_level = 1.8;
     }
     Store {
         /// The resistance from a cloud's surface at which its visible light is taken.
