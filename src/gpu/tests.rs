@@ -23,7 +23,8 @@ static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().expect("the GPU tests ne
 /// Runs the body of a WGSL function of `a`, `b`, `c` and `d` on each case.
 fn evaluate(body: &str, cases: &[[Vec4; 4]]) -> Vec<Vec4> {
     let source = format!(
-        "import package::maths::{{curved_ray::{{curved_ray, ray_crossings}}, functions::storable}};
+        "import package::gpu::light_texels::packed;
+        import package::maths::{{curved_ray::{{curved_ray, ray_crossings}}, functions::storable}};
         import package::maths::geometry::{{Plane, Polygon, Ray, Segment, segment_ray}};
         import package::maths::geometry::{{ray_hit_plane, ray_hit_polygon, segment_hit_plane, segment_hit_polygon}};
         @group(0) @binding(0) var<storage, read_write> cases: array<array<vec4f, 4>>;
@@ -152,11 +153,14 @@ fn every_shader_validates_and_translates_for_metal_and_direct3d() {
 fn every_store_to_a_half_float_texture_is_held_in_range() {
     let cases = [[Vec4::new(1e9, -1e9, 2.0, f32::INFINITY); 4]; 8];
     assert_eq!(evaluate("return storable(a);", &cases)[0], Vec4::new(6e4, -6e4, 2.0, 6e4));
+    let unpacked = "return vec4f(unpack2x16float(packed(a, b).x), unpack2x16float(packed(a, b).w));";
+    assert_eq!(evaluate(unpacked, &cases)[0], Vec4::new(6e4, -6e4, 2.0, 6e4));
     for (name, source) in all_passes() {
         for store in source.split("textureStore(").skip(1).filter_map(|rest| rest.split(';').next()) {
             let texture = store.split(',').next().unwrap();
             let is_full_float = source.contains(&format!("{texture}: texture_storage_2d<rgba32float"));
-            assert!(is_full_float || store.contains(", storable("), "{name}: {store}");
+            let is_packed = source.contains(&format!("{texture}: PackedOut"));
+            assert!(is_full_float || is_packed || store.contains(", storable("), "{name}: {store}");
         }
     }
 }
