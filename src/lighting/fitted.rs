@@ -1,4 +1,4 @@
-//! The constants of the light that `src/fit` fits to the path tracer, on random skies.
+//! The constants of the light that are fitted to reference pictures. docs/accuracy.md says how, under "Fitting".
 
 use crate::maths::layout::shared_struct;
 

@@ -82,14 +82,15 @@ fn real_time_light_matches_the_tracer_on_procedural_skies() {
 
 #[test]
 fn real_time_light_matches_the_tracer_with_air_and_droplets() {
-    for (view, bound) in [
-        ("seed=41 layer.0.kind=cumulus camera.pitch=25 sun.elevation=55", 0.1),
-        ("seed=42 layer.0.kind=stratocumulus camera.position=0,4000,0 camera.pitch=-30 sun.elevation=30", 0.12),
-        ("seed=43 layer.0.kind=altocumulus camera.pitch=35 sun.elevation=20", 0.1),
+    // Among heaps, the droplets' forward peak makes the tracer noisy, so it takes more paths.
+    for (view, paths, bound) in [
+        ("seed=41 layer.0.kind=cumulus camera.pitch=25 sun.elevation=55", 512, 0.1),
+        ("seed=42 layer.0.kind=stratocumulus camera.position=0,4000,0 camera.pitch=-30 sun.elevation=30", 128, 0.12),
+        ("seed=43 layer.0.kind=altocumulus camera.pitch=35 sun.elevation=20", 128, 0.1),
     ] {
         let scene = scene(&format!("{view} sun.disc=false sun.azimuth=110 camera.fov=40"));
         let error =
-            Difference::between(&on_gpu(&scene, Still::new(32, 32)), &traced(&scene, Still::new(32, 32), 512)).blocks;
+            Difference::between(&on_gpu(&scene, Still::new(32, 32)), &traced(&scene, Still::new(32, 32), paths)).blocks;
         assert!(error < bound, "{view}: {error}");
     }
 }
