@@ -4,7 +4,7 @@
 // Costly loops in these shaders test at their end. A software driver runs a loop's whole body for the failing test too.
 
 import package::given::HOST_GROUP;
-import package::rust::{LightGrid, Lighting, MediumData};
+import package::rust::{Cascade, Level, Light, LightGrid, Lighting, MediumData};
 
 // These leave out of a shader what the sky does not need; see `Medium::intricacy`.
 // No masks, grids, uniform slabs or Perlin sheets.
@@ -13,8 +13,8 @@ override ONLY_GENERA = false;
 override SEPARATE_GENERA = false;
 
 @group(0) @binding(0) var<uniform> medium: MediumData;
-@if(!HOST) @group(0) @binding(1) var<uniform> lighting: Lighting;
-@if(!HOST) @group(0) @binding(2) var<uniform> grid: LightGrid;
+@if(!HOST && !HOISTED_UNIFORMS) @group(0) @binding(1) var<uniform> lighting: Lighting;
+@if(!HOST && !HOISTED_UNIFORMS) @group(0) @binding(2) var<uniform> grid: LightGrid;
 @group(0) @binding(3) var tiled: sampler;
 @if(!HOST) @group(0) @binding(4) var clamped: sampler;
 @group(0) @binding(5) var climate_pattern: texture_2d<f32>;
@@ -34,3 +34,42 @@ override SEPARATE_GENERA = false;
 @if(HOST) @group(HOST_GROUP) @binding(3) var clamped: sampler;
 @if(HOST) @group(HOST_GROUP) @binding(4) var radiance_volume: texture_3d<f32>;
 @if(HOST) @group(HOST_GROUP) @binding(5) var flux_volume: texture_3d<f32>;
+
+// See `Workarounds::hoisted_uniforms`. The copies stay in registers only while every index into them is a constant, so
+// their tables are read through the functions below.
+@if(HOISTED_UNIFORMS) @group(0) @binding(1) var<uniform> bound_lighting: Lighting;
+@if(HOISTED_UNIFORMS) @group(0) @binding(2) var<uniform> bound_grid: LightGrid;
+@if(HOISTED_UNIFORMS) var<private> lighting: Lighting;
+@if(HOISTED_UNIFORMS) var<private> grid: LightGrid;
+
+// Every compute pass that reads `lighting` or `grid` calls this first, before any branch.
+fn hoist_uniforms() {
+    @if(HOISTED_UNIFORMS) {
+        lighting = bound_lighting;
+        grid = bound_grid;
+    }
+}
+
+// The key light, or the second one.
+fn light_source(index: u32) -> Light {
+    @if(HOISTED_UNIFORMS) return bound_lighting.lights[index];
+    @if(!HOISTED_UNIFORMS) return lighting.lights[index];
+}
+
+// A level of the light volume.
+fn grid_level(index: u32) -> Level {
+    @if(HOISTED_UNIFORMS) return bound_grid.levels[index];
+    @if(!HOISTED_UNIFORMS) return grid.levels[index];
+}
+
+// Where a cascade's finished light lies.
+fn drawn_cascade(index: u32) -> Cascade {
+    @if(HOISTED_UNIFORMS) return bound_grid.drawn[index];
+    @if(!HOISTED_UNIFORMS) return grid.drawn[index];
+}
+
+// Where its next light is being worked out.
+fn building_cascade(index: u32) -> Cascade {
+    @if(HOISTED_UNIFORMS) return bound_grid.building[index];
+    @if(!HOISTED_UNIFORMS) return grid.building[index];
+}

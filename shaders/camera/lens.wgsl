@@ -20,6 +20,11 @@ fn footprint_at(lens: Lens, distance: f32) -> f32 {
     return lens.footprint + lens.footprint_growth * distance;
 }
 
+// The greatest altitude at which any of its rays starts.
+fn highest_origin(lens: Lens) -> f32 {
+    return lens.origin.y + abs(lens.origin_right.y) + abs(lens.origin_up.y);
+}
+
 // The ray through a place in the image, given in pixels from its top left corner.
 fn camera_ray(lens: Lens, pixel: vec2f) -> CameraRay {
     let size = vec2f(lens.width, lens.height);

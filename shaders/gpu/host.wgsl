@@ -5,7 +5,7 @@ import package::bindings::{clamped, lighting};
 import package::given::HOST_GROUP;
 import package::lighting::light_grid::level_at;
 import package::lighting::light_volume::light_at;
-import package::lighting::shade::sun_shade;
+import package::lighting::sun_path::sun_shade;
 import package::rust::HostLight;
 
 @group(HOST_GROUP) @binding(0) var<uniform> host: HostLight;

@@ -4,20 +4,24 @@
 // all of that and the ground through the air. Distances are in metres, and light is in the units of `Lighting`.
 
 import package::bindings::{SEPARATE_GENERA, lighting, medium};
-import package::camera::lens::{camera_ray, footprint_at};
+import package::camera::lens::{camera_ray, footprint_at, highest_origin};
 import package::frame::rays::ray_for;
-import package::lighting::aerial_perspective::{Stops, aerial_perspective};
+import package::lighting::aerial_perspective::aerial_perspective;
 import package::lighting::shade::{Shader, cloud_light, ground_light, obscurant_light};
+import package::lighting::shade_grid::{shade_before, shade_lookup};
 import package::lighting::sheet_light::sheet_light;
-import package::maths::curved_ray::{curved_ray, ray_climb, ray_ground, ray_passes, ray_point};
+import package::lighting::sun_path::{SunPath, cloud_path, ground_path, tap_volume};
+import package::maths::curved_ray::{CurvedRay, curved_ray, ray_climb, ray_ground, ray_passes, ray_point};
 import package::maths::functions::angle_between;
 import package::medium::obscurant_march::{march_obscurants, obscured_strata, obscured_transmittance};
 import package::medium::opacity_march::{
     OpacityMarch, Stepper, Strata, depths_in_strata, dimmed_beyond, march_depths, march_strata, march_transmittance,
     march_volumes, opacity_before, present_at, strata_opacity,
 };
-import package::medium::whole::sheet_at;
-import package::rust::{FAR, HAZE_DISTANCE, PASS_CLOUDS, PASS_COLOR, RANGE_FADE, Rays, SLANT_FILTER, SPENT, STRATA};
+import package::medium::whole::{sheet_at, volume_at};
+import package::rust::{
+    FAR, Gaps, HAZE_DISTANCE, PASS_CLOUDS, PASS_COLOR, RANGE_FADE, Rays, SLANT_FILTER, SPENT, STRATA,
+};
 
 // These serve only real time, and are set by eye.
 // The range over which dither scales the step relaxation. Skips of one length would draw contours in thin cloud.
@@ -30,6 +34,8 @@ const NEAREST_PARALLAX = 5.0;
 const FAINTEST_SHEET = 0.01;
 // A stratum that is never reached lies this many times as far as the one before.
 const JUST_PAST = 1.01;
+
+@group(2) @binding(6) var air_shades: texture_2d_array<f32>;
 
 struct RayResult {
     // Radiance, and how much of the sun, moon and stars shows through.
@@ -65,6 +71,8 @@ struct Points {
 struct Marching {
     stepper: Stepper,
     shader: Shader,
+    // Its place in the image.
+    pixel: vec2f,
     // False for a pass that holds no light.
     is_lit: bool,
     // The distance at which it ends.
@@ -122,7 +130,7 @@ fn scatter_sheets(marching: Marching, points: ptr<function, Points>) -> Scatteri
     var past_sheets = 1.0;
     var visit = 0u;
     loop {
-        // The next sheet, in the order of `next_crossing`.
+        // The next sheet, in the order of `crossing_at`.
         var index = 0u;
         var t = FAR;
         for (; visit < 2u * count && (t >= FAR || t > marching.reach); visit++) {
@@ -160,9 +168,65 @@ fn scatter_sheets(marching: Marching, points: ptr<function, Points>) -> Scatteri
     return sheets;
 }
 
+// What the taps toward the key light found: for the points in the volumes, and for the ground.
+struct Tapped {
+    depths: vec4f,
+    openness: vec4f,
+    ground: f32,
+}
+
+// The path toward the key light from one of the points in the volumes.
+fn path_from(marching: Marching, volumes: OpacityMarch, strata: Strata, point: u32) -> SunPath {
+    let t = strata.distances[point];
+    let place = ray_point(marching.stepper.ray, t);
+    return cloud_path(place, present_at(volumes, point).leader, march_depths(volumes)[point], t, footprint_at(marching.stepper.lens, t));
+}
+
+// Where a ray meets the ground.
+fn ground_point(ray: CurvedRay) -> vec3f {
+    return ray_point(ray, ray_ground(ray)) * vec3f(1.0, 0.0, 1.0);
+}
+
+// Taps each volume in turn, for all the points that it lies at. The ground is a fifth point, which shares their loop.
+fn tap_volumes(marching: Marching, volumes: OpacityMarch, strata: Strata, shows_ground: bool) -> Tapped {
+    let from_ground = ground_path(ground_point(marching.stepper.ray));
+    let over_ground = select(0u, medium.slabs[0].members, shows_ground && from_ground.taps > 0u);
+    let members = select(vec4u(0u), volumes.present & vec4u(0xffffu), strata.weights > vec4f(0.0));
+    let wanted = (members.x | members.y | members.z | members.w | over_ground) * u32(marching.is_lit);
+    var tapped = Tapped();
+    var index = 0u;
+    loop {
+        let volume = volume_at(index);
+        var rest = dot((members >> vec4u(index)) & vec4u(1u), vec4u(1u, 2u, 4u, 8u)) | (((over_ground >> index) & 1u) << 4u);
+        if rest != 0u && marching.is_lit {
+            loop {
+                let point = firstTrailingBit(rest);
+                var path = from_ground;
+                if point < 4u {
+                    path = path_from(marching, volumes, strata, point % 4u);
+                }
+                let found = tap_volume(volume, path);
+                let is_point = vec4f(vec4u(0u, 1u, 2u, 3u) == vec4u(point));
+                tapped.depths += is_point * found.x;
+                tapped.openness += is_point * found.y * f32(present_at(volumes, point % 4u).leader == index);
+                tapped.ground += f32(point == 4u) * found.x;
+                rest &= rest - 1u;
+                if rest == 0u {
+                    break;
+                }
+            }
+        }
+        index++;
+        if wanted >> index == 0u {
+            break;
+        }
+    }
+    return tapped;
+}
+
 // Lights the points in the volumes, or else those in the obscurants, and adds them to `earlier`.
 // `in_volumes` is a constant at each call.
-fn scatter_points(marching: Marching, volumes: OpacityMarch, strata: Strata, depths: vec4f, earlier: Scattering, in_volumes: bool) -> Scattering {
+fn scatter_points(marching: Marching, volumes: OpacityMarch, tapped: Tapped, strata: Strata, depths: vec4f, earlier: Scattering, in_volumes: bool) -> Scattering {
     var sum = earlier;
     if strata.weights.x > 0.0 {
         var point = 0u;
@@ -172,8 +236,9 @@ fn scatter_points(marching: Marching, volumes: OpacityMarch, strata: Strata, dep
             let blend = fract(marching.blend + 0.25 * f32(point));
             var light = vec3f(0.0);
             if marching.is_lit && in_volumes {
-                let pixel_width = footprint_at(marching.stepper.lens, t);
-                light = cloud_light(marching.shader, place, present_at(volumes, point), depths[point], t, pixel_width, blend);
+                let toward = vec2f(tapped.depths[point], tapped.openness[point]);
+                let path = path_from(marching, volumes, strata, point);
+                light = cloud_light(marching.shader, path, toward, present_at(volumes, point).leader, depths[point], blend);
             } else if marching.is_lit && !in_volumes {
                 light = obscurant_light(marching.shader, place, depths[point], blend);
             }
@@ -196,22 +261,24 @@ struct Veiled {
 }
 
 // Gives the clouds their aerial perspective, and the backdrop too if `with_backdrop`.
-fn see_through_air(marching: Marching, volumes: Scattering, sheets: Scattering, with_backdrop: bool) -> Veiled {
+fn see_through_air(marching: Marching, volumes: Scattering, sheets: Scattering, over_ground: f32, with_backdrop: bool) -> Veiled {
     let ray = marching.stepper.ray;
     // The air is a sphere even when the layers are flat, and its horizon is the one seen.
     let air_ray = curved_ray(ray.origin, ray.direction, true);
-    let stops = Stops(vec2f(scattering_distance(volumes), scattering_distance(sheets)), volumes.opacity);
-    let air = aerial_perspective(air_ray, ray, stops, ray_ground(air_ray), marching.blend);
-    let clouds = volumes.light * air[0].transmittance + volumes.opacity * air[0].light
-        + sheets.light * air[1].transmittance + sheets.opacity * air[1].light;
+    let distances = vec2f(scattering_distance(volumes), scattering_distance(sheets));
+    let last_seen = select(FAR, max(distances.x, distances.y), volumes.opacity > 0.9999 || !with_backdrop);
+    let air = aerial_perspective(air_ray, vec3f(distances, last_seen), ray_ground(air_ray));
+    let lookup = shade_lookup(air_shades, marching.stepper.lens, marching.pixel, air_ray, ray);
+    let clouds = volumes.light * air[0].transmittance + volumes.opacity * air[0].light * shade_before(air_shades, lookup, distances.x)
+        + sheets.light * air[1].transmittance + sheets.opacity * air[1].light * shade_before(air_shades, lookup, distances.y);
 
     let meets_ground = ray_ground(ray) < FAR && (lighting.air == 0.0 || ray_ground(air_ray) < FAR);
     let unhidden = max(1.0 - volumes.opacity - sheets.opacity, 0.0) * f32(with_backdrop);
     var beyond = lighting.night_sky;
     if meets_ground && unhidden > 0.0 {
-        beyond = ground_light(ray_point(ray, ray_ground(ray)) * vec3f(1.0, 0.0, 1.0), marching.blend);
+        beyond = ground_light(ground_point(ray), over_ground, marching.blend);
     }
-    return Veiled(clouds, unhidden * (air[2].light + air[2].transmittance * beyond), meets_ground);
+    return Veiled(clouds, unhidden * (air[2].light * shade_before(air_shades, lookup, FAR) + air[2].transmittance * beyond), meets_ground);
 }
 
 // One over the kilometres to what the pixel shows, for its motion vector. Even a thin edge of near cloud shows
@@ -236,7 +303,7 @@ fn strata_for_host(points: Points, sheets: Scattering) -> vec4f {
 }
 
 // What the ray through a place in the image finds. `dither` is three numbers in 0..1.
-fn march(rays: Rays, pixel: vec2f, dither: vec3f) -> RayResult {
+fn march(rays: Rays, pixel: vec2f, dither: vec3f, gaps: Gaps) -> RayResult {
     let start = ray_for(camera_ray(rays.lens, pixel), rays.shows);
     if !start.in_view {
         return RayResult(vec4f(0.0), vec4f(0.0, 0.0, 1.0, 0.0), vec4f(0.0), vec4f(0.0));
@@ -244,8 +311,9 @@ fn march(rays: Rays, pixel: vec2f, dither: vec3f) -> RayResult {
     let ray = start.ray;
     let relaxation = rays.relaxation * mix(RELAXATION_DITHER.x, RELAXATION_DITHER.y, dither.y);
     let marching = Marching(
-        Stepper(rays.lens, ray, rays.growth, relaxation, dither.xy),
+        Stepper(rays.lens, ray, highest_origin(rays.lens), rays.growth, relaxation, dither.xy, gaps),
         Shader(ray.direction, angle_between(ray.direction, lighting.lights[0].direction)),
+        pixel,
         rays.shows <= PASS_CLOUDS,
         min(ray_ground(ray), lighting.range),
         dither.z,
@@ -254,9 +322,11 @@ fn march(rays: Rays, pixel: vec2f, dither: vec3f) -> RayResult {
     let crossed = march_volumes(marching.stepper, marching.reach);
     var points = add_obscurants(marching, crossed);
     let sheets = scatter_sheets(marching, &points);
-    var volumes = scatter_points(marching, crossed, points.clouds, march_depths(crossed), Scattering(), true);
+    let shows_ground = rays.shows == PASS_COLOR && ray_ground(ray) < FAR && crossed.depth < SPENT;
+    let tapped = tap_volumes(marching, crossed, points.clouds, shows_ground);
+    var volumes = scatter_points(marching, crossed, tapped, points.clouds, march_depths(crossed), Scattering(), true);
     if !SEPARATE_GENERA {
-        volumes = scatter_points(marching, crossed, points.obscurants, points.obscurant_depths, volumes, false);
+        volumes = scatter_points(marching, crossed, tapped, points.obscurants, points.obscurant_depths, volumes, false);
     }
 
     let opacity = volumes.opacity + sheets.opacity;
@@ -265,7 +335,7 @@ fn march(rays: Rays, pixel: vec2f, dither: vec3f) -> RayResult {
     if !marching.is_lit {
         return RayResult(vec4f(0.0), cloud, vec4f(0.0), vec4f(0.0));
     }
-    let veiled = see_through_air(marching, volumes, sheets, rays.shows == PASS_COLOR);
+    let veiled = see_through_air(marching, volumes, sheets, tapped.ground, rays.shows == PASS_COLOR);
     let light = vec4f(veiled.clouds + veiled.backdrop, select(points.transmittance, 0.0, veiled.meets_ground));
     return RayResult(light, cloud, vec4f(veiled.clouds, opacity), opacity * 1000.0 / strata_for_host(points, sheets));
 }

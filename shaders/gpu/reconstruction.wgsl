@@ -1,42 +1,46 @@
-// Temporal reconstruction: how a pixel's history and this frame's rays are blended.
+// Temporal reconstruction: how the image so far is moved, and corrected by this frame's rays.
+//
+// The rays cut the image into cells, each with a ray at its four corners. Cell `n` starts at ray `n - 1`. A ray's
+// innovation is how far it is from what the moved image has there. Spreading that to the pixels round it, and not the
+// ray's own colour, corrects them without blurring the detail that they have gathered.
 
 import package::maths::functions::storable;
-import package::rust::Frame;
+import package::rust::{Frame, Lens, Rays};
 
 // All set by eye.
-// In motion a ray's weight halves at these rates with squared pixels of distance: with no history, and with enough.
-const RAY_FALLOFF = vec2f(0.4, 0.95);
-// The weight of the rays' smooth interpolation where there is no history, and how fast history takes over from it.
-const FILLER_WEIGHT = 0.1;
-const FILLER_FADE = 1.6;
-// How fast the nearest ray comes in as history is earned. With none, it would show its block.
-const NEAREST_FADE = 4.0;
+// In motion, the share of its innovation that a ray's own pixel takes. It halves at this rate with squared pixels of
+// distance.
+const OWN_GAIN = 0.6;
+const GAIN_FALLOFF = 0.6;
+// The share that is interpolated across the whole cell falls from 1 at this rate with the frames of history, to a least.
+const SETTLING_RATE = 0.6;
+const LEAST_WIDE_GAIN = 0.03;
+// Keys's (1981) parameter. Catmull-Rom's is -0.5, which loses a little detail on every frame.
+const CUBIC_SHARPNESS = -0.6;
 
-@group(0) @binding(0) var<uniform> frame: Frame;
-@group(0) @binding(1) var clamped: sampler;
-@group(0) @binding(2) var ray_light: texture_2d<f32>;
-@group(0) @binding(3) var ray_low: texture_2d<f32>;
-@group(0) @binding(4) var ray_high: texture_2d<f32>;
-@group(0) @binding(5) var ray_motion: texture_2d<f32>;
-@group(0) @binding(6) var history_light: texture_2d<f32>;
-@group(0) @binding(7) var history_weight: texture_2d<f32>;
+// The cubic filter's weights for four texels, where the place is `f` past the second.
+fn cubic_weights(f: f32) -> vec4f {
+    let outer = CUBIC_SHARPNESS * f * (1.0 - f) * vec2f(1.0 - f, f);
+    let step = f * f * (3.0 - 2.0 * f);
+    return vec4f(outer.x, 1.0 - step - outer.y, step - outer.x, outer.y);
+}
 
-// Catmull-Rom without its corners, in five filtered taps. Bilinear filtering would blur more with every frame.
-fn sharp_history(history: texture_2d<f32>, pixel: vec2f, size: vec2f) -> vec4f {
+// That filter without its corners, in five bilinear taps.
+fn sharp_history(history: texture_2d<f32>, bilinear: sampler, pixel: vec2f) -> vec4f {
+    let size = vec2f(textureDimensions(history));
     let centre = floor(pixel - 0.5) + 0.5;
-    let f = pixel - centre;
-    let before = -0.5 * f * (1.0 - f) * (1.0 - f);
-    let after = -0.5 * f * f * (1.0 - f);
-    let middle = 1.0 - before - after;
-    let uv = (centre + f * (0.5 + f * (2.0 - 1.5 * f)) / middle) / size;
+    let across = cubic_weights(pixel.x - centre.x);
+    let down = cubic_weights(pixel.y - centre.y);
+    let middle = vec2f(across.y + across.z, down.y + down.z);
+    let uv = (centre + vec2f(across.z, down.z) / middle) / size;
     let low = (centre - 1.0) / size;
     let high = (centre + 2.0) / size;
-    let sides = vec4f(before * middle.yx, after * middle.yx);
-    let sum = textureSampleLevel(history, clamped, uv, 0.0) * middle.x * middle.y
-        + textureSampleLevel(history, clamped, vec2f(low.x, uv.y), 0.0) * sides.x
-        + textureSampleLevel(history, clamped, vec2f(uv.x, low.y), 0.0) * sides.y
-        + textureSampleLevel(history, clamped, vec2f(high.x, uv.y), 0.0) * sides.z
-        + textureSampleLevel(history, clamped, vec2f(uv.x, high.y), 0.0) * sides.w;
+    let sides = vec4f(across.xw * middle.y, down.xw * middle.x);
+    let sum = textureSampleLevel(history, bilinear, uv, 0.0) * middle.x * middle.y
+        + textureSampleLevel(history, bilinear, vec2f(low.x, uv.y), 0.0) * sides.x
+        + textureSampleLevel(history, bilinear, vec2f(high.x, uv.y), 0.0) * sides.y
+        + textureSampleLevel(history, bilinear, vec2f(uv.x, low.y), 0.0) * sides.z
+        + textureSampleLevel(history, bilinear, vec2f(uv.x, high.y), 0.0) * sides.w;
     return sum / (middle.x * middle.y + dot(sides, vec4f(1.0)));
 }
 
@@ -45,36 +49,28 @@ fn rounded_to_half(value: vec4f) -> vec4f {
     return bitcast<vec4f>((bitcast<vec4u>(storable(value)) + 0x1000u) & vec4u(0xffffe000u));
 }
 
-// Where a pixel's parts come from, and their weights.
-struct Blend {
-    // Its history.
-    previous: vec2f,
-    kept: f32,
-    // The nearest new ray.
-    nearest: vec2u,
-    close: f32,
-    // The new rays, interpolated.
-    uv: vec2f,
-    filler: f32,
+// The first pixel of a cell, which may be off the image.
+fn cell_corner(rays: Rays, cell: vec2u) -> vec2f {
+    return floor(rays.offset) + (vec2f(cell) - 1.0) * rays.spacing;
 }
 
-// The blend for a place in the image, in pixels.
-fn blend_at(pixel: vec2f) -> Blend {
-    let size = vec2f(frame.rays.lens.width, frame.rays.lens.height);
-    let count = vec2f(frame.rays.count);
-    let among_rays = (pixel - frame.rays.offset) / frame.rays.spacing;
-    let nearest = clamp(round(among_rays), vec2f(0.0), count - 1.0);
-    let apart = (among_rays - nearest) * frame.rays.spacing;
+// Whether a place is within the image.
+fn is_on_screen(lens: Lens, pixel: vec2f) -> bool {
+    return all(pixel > vec2f(0.0)) && all(pixel < vec2f(lens.width, lens.height));
+}
 
-    let motion = textureLoad(ray_motion, vec2u(nearest), 0);
-    let previous = pixel + motion.xy;
-    let on_screen = all(previous > vec2f(0.0)) && all(previous < size);
-    let earned = textureLoad(history_weight, vec2u(clamp(previous, vec2f(0.0), size - 1.0)), 0).x;
-    let kept = min(earned, frame.history_limit * motion.z) * f32(on_screen);
+// The share of the innovations that is interpolated across a cell with so many frames of history that can be trusted.
+fn wide_gain(frame: Frame, frames: f32) -> f32 {
+    return max(1.0 / (1.0 + SETTLING_RATE * frames), LEAST_WIDE_GAIN) * frame.moving;
+}
 
-    // A pixel with little history takes rays from further off; one with enough takes only its own.
-    let own = f32(all(abs(apart) <= vec2f(0.5)));
-    let closeness = mix(own, exp2(-dot(apart, apart) * mix(RAY_FALLOFF.x, RAY_FALLOFF.y, saturate(kept))), frame.moving);
-    let filler = FILLER_WEIGHT * saturate(1.0 - FILLER_FADE * kept);
-    return Blend(previous, kept, vec2u(nearest), closeness * saturate(NEAREST_FADE * kept), (among_rays + 0.5) / count, filler);
+// The share of a ray's innovation that goes to a pixel this many pixels from it along one axis. At rest each pixel
+// averages only its own rays.
+fn near_share(frame: Frame, apart: vec4f) -> vec4f {
+    return select(vec4f(apart == vec4f(0.0)), exp2(-GAIN_FALLOFF * apart * apart), frame.moving > 0.0);
+}
+
+// What the ray's own pixel takes.
+fn own_gain(frame: Frame) -> f32 {
+    return max(OWN_GAIN * frame.moving, frame.newest_share);
 }

@@ -1,24 +1,22 @@
 // Adds the sun, moon and stars to the reconstructed image, at the target's own resolution.
 
-import package::atmosphere::discs::{discs_radiance, whole_sun};
+import package::atmosphere::discs::{disc, discs_radiance};
 import package::camera::lens::camera_ray;
-import package::rust::{Frame, LENS_PLANAR};
+import package::gpu::passes::screen::{Screen, frame};
+import package::rust::DISC_RADIUS;
 
 // Whether panoramas and the night sky are drawn.
 override GENERAL: bool;
 
-@group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var clamped: sampler;
 @group(0) @binding(2) var resolved: texture_2d<f32>;
 
 // The light at a place in the target, at its exposure. `seen` is the image there, with what shows through as alpha.
-fn sky_light(uv: vec2f, seen: vec4f) -> vec3f {
-    var lens = frame.rays.lens;
-    lens.kind = select(LENS_PLANAR, lens.kind, GENERAL);
-    let direction = camera_ray(lens, uv * vec2f(lens.width, lens.height)).direction;
-    var beyond = whole_sun(frame.discs, direction, lens.pixel_angle);
+fn sky_light(screen: Screen, seen: vec4f) -> vec3f {
+    var beyond = screen.sun.rgb * disc(distance(normalize(screen.direction), screen.to_sun.xyz), DISC_RADIUS, screen.to_sun.w);
     if GENERAL {
-        beyond = discs_radiance(frame.discs, direction, lens.pixel_angle);
+        let lens = frame.rays.lens;
+        beyond = discs_radiance(frame.discs, camera_ray(lens, screen.uv * vec2f(lens.width, lens.height)).direction, lens.pixel_angle);
     }
-    return (seen.rgb + beyond * seen.a) * frame.gain;
+    return (seen.rgb + beyond * seen.a) * screen.sun.w;
 }

@@ -3,7 +3,7 @@
 // Cells are taken as even boxes, both when they cast shadows and when they catch light. In each pair here, x is for a
 // cell's top or bottom face and y for its sides.
 
-import package::bindings::{grid, lighting};
+import package::bindings::{building_cascade, grid_level, lighting};
 import package::lighting::cascades::cascade_locate;
 import package::lighting::light_grid::{cascade_around, cascade_serves, cell_centre};
 import package::maths::functions::mean_transmittance;
@@ -27,21 +27,21 @@ struct Beam {
 // The delta-scaled optical depth from a point in a level toward the key light, through this cascade and the wider ones.
 fn depth_through_cells(cells: texture_3d<f32>, own: u32, start: vec3f, first_level: u32) -> f32 {
     let to_light = lighting.lights[0].direction;
-    let across_cell = grid.building[own].cell / max(max(abs(to_light.x), abs(to_light.z)), 1e-4);
+    let across_cell = building_cascade(own).cell / max(max(abs(to_light.x), abs(to_light.z)), 1e-4);
     var index = first_level;
     var t = 0.0;
     var depth = 0.0;
     var step = 0u;
     if index < LEVELS {
         loop {
-            let level = grid.levels[index];
+            let level = grid_level(index);
             let boundary = level.base + select(0.0, level.thickness, to_light.y > 0.0);
             let exit = select(FAR, (boundary - start.y) / to_light.y, abs(to_light.y) > 1e-5);
             let stride = select(max(across_cell, LIGHT_STEP_GROWTH * t), FAR, level.members == 0u);
             let next = min(min(exit, t + stride), lighting.shadow_reach);
             let place = start.xz + to_light.xz * 0.5 * (t + next);
             let cascade = select(cascade_around(own, place), own, cascade_serves(own, place));
-            let texel = cascade_locate(grid.building[cascade], cascade, place, f32(index) + 0.5);
+            let texel = cascade_locate(building_cascade(cascade), cascade, place, f32(index) + 0.5);
             depth += textureLoad(cells, vec3u(texel), 0).x * (next - t) / level.thickness;
             t = next;
             index = select(index, select(index - 1u, index + 1u, to_light.y > 0.0), next == exit);
@@ -58,7 +58,7 @@ fn depth_through_cells(cells: texture_3d<f32>, own: u32, start: vec3f, first_lev
 fn beam_at(cells: texture_3d<f32>, own: u32, cell: vec3u, extinction: f32) -> Beam {
     let to_light = lighting.lights[0].direction;
     let centre = cell_centre(own, cell);
-    let sizes = vec2f(grid.levels[cell.z].thickness, grid.building[own].cell);
+    let sizes = vec2f(grid_level(cell.z).thickness, building_cascade(own).cell);
     // The metres along the beam between opposite faces.
     let through = sizes / max(vec2f(abs(to_light.y), max(abs(to_light.x), abs(to_light.z))), vec2f(1e-4));
     let top = vec3f(0.0, select(-0.5, 0.5, to_light.y > 0.0) * sizes.x, 0.0);

@@ -1,12 +1,12 @@
 // The light volume's medium, and its sources of light. Twin of src/lighting/light_cells.rs.
 
-import package::bindings::{grid, lighting, medium};
+import package::bindings::{building_cascade, grid_level, lighting, medium};
 import package::lighting::cascades::{cascade_columns, cascade_texel};
 import package::lighting::light_beam::beam_at;
 import package::lighting::light_grid::cell_centre;
 import package::lighting::lights::key_light;
 import package::medium::shapes::sample::{Footprint, shape_density};
-import package::medium::whole::{cloud_shape, is_sheet, obscurant_shape, sheet_at, slot_of};
+import package::medium::whole::{cloud_shape, is_sheet, obscurant_shape, sheet_at, slot_of, volume_at};
 import package::rust::{
     AHEAD_CELLS, AHEAD_SPANS, CELL_BLUR, CLUMP_LEVEL, CLUMP_WIDEST, DEEPEST_CELL, FAR, FORM_GRID, FORM_PRECIPITATION,
     LEVELS, NARROWEST_GRID, PI, SHADOW_SCALE, SHEET_THICKNESS, SMALL_CLOUD,
@@ -53,15 +53,16 @@ fn source_moment(sources: Sources) -> vec3f {
 // The delta-scaled cloud in a cell, as optical depths across its level: extinction, transport and absorption.
 // Light gets round cloud that fills part of a cell, so four samples are averaged as logarithms. Last is their mean.
 fn cell_depths(own: u32, cell: vec3u) -> vec4f {
-    let cascade = grid.building[own];
-    let level = grid.levels[cell.z];
+    let cascade = building_cascade(own);
+    let level = grid_level(cell.z);
     let centre = cell_centre(own, cell);
-    let footprint = Footprint(vec3f(1.0), FAR, CELL_BLUR * min(cascade.cell, level.thickness));
+    let footprint = Footprint(vec3f(1.0), FAR, CELL_BLUR * min(cascade.cell, level.thickness), 0.0);
     var depths = vec4f(0.0);
     var rest = level.members;
     if rest != 0u {
         loop {
-            let cloud = medium.clouds[firstTrailingBit(rest)];
+            let volume = volume_at(firstTrailingBit(rest));
+            let cloud = volume.cloud;
             let gaps = min(lighting.fitted.clump_cells * cascade.cell * max(level.thickness / CLUMP_LEVEL, 1.0), CLUMP_WIDEST * cloud.scale);
             let clumping = select(gaps, SHEET_THICKNESS, is_sheet(cloud)) * cloud.optics.delta_scale;
             var softened = 0.0;
@@ -77,7 +78,7 @@ fn cell_depths(own: u32, cell: vec3u) -> vec4f {
                 } else if cloud.form >= FORM_PRECIPITATION {
                     extinction = shape_density(obscurant_shape(cloud, point, footprint));
                 } else {
-                    extinction = shape_density(cloud_shape(cloud, point, footprint));
+                    extinction = shape_density(cloud_shape(volume, point, footprint));
                 }
                 mean += 0.25 * extinction;
                 softened += 0.25 * log(1.0 + extinction * clumping);
@@ -110,10 +111,10 @@ fn depths_at(cells: texture_3d<f32>, own: u32, cell: vec3u, offset: vec3i) -> ve
 
 // A cell's sources. Its resistances are Eddington's, three quarters of the transport depth from its middle to the next.
 fn cell_sources(cells: texture_3d<f32>, own: u32, cell: vec3u) -> Cell {
-    let level = grid.levels[cell.z];
+    let level = grid_level(cell.z);
     let to_light = lighting.lights[0].direction;
     let depths = depths_at(cells, own, cell, vec3i(0));
-    let widths = grid.building[own].cell / level.thickness;
+    let widths = building_cascade(own).cell / level.thickness;
     let beside = vec4f(
         depths_at(cells, own, cell, vec3i(-1, 0, 0)).y,
         depths_at(cells, own, cell, vec3i(1, 0, 0)).y,

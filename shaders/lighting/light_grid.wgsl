@@ -1,10 +1,10 @@
 // Where the light volume's cells lie. Twin of src/lighting/light_grid.rs.
 
-import package::bindings::{ONLY_GENERA, SEPARATE_GENERA, grid};
+import package::bindings::{ONLY_GENERA, SEPARATE_GENERA, building_cascade, drawn_cascade, grid, grid_level};
 import package::lighting::cascades::cascade_holds;
 import package::rust::{CASCADE_OVERLAP, CASCADE_RATIO, CASCADE_REACH, FOG_TAPER, LOCAL_BLEND, NESTED};
 
-// How many levels of each of four bands lie under an altitude.
+// How many levels of each of four bands lie under an altitude. `band` is a constant at each call.
 fn band_levels_under(band: u32, altitude: f32) -> vec4f {
     return clamp((altitude - grid.band_bases[band]) * grid.band_rates[band], vec4f(0.0), grid.band_levels[band]);
 }
@@ -37,8 +37,8 @@ fn cascade_at(place: vec2f, blend: f32) -> u32 {
         return best;
     }
     for (var index = NESTED + 1u; index < NESTED + 2u * grid.local_count && blend < LOCAL_BLEND; index += 2u) {
-        let cascade = grid.drawn[index];
-        best = select(best, index, cascade.cell < grid.drawn[best].cell && cascade_holds(cascade, place));
+        let cascade = drawn_cascade(index);
+        best = select(best, index, cascade.cell < drawn_cascade(best).cell && cascade_holds(cascade, place));
     }
     return best;
 }
@@ -49,18 +49,18 @@ fn cascade_around(own: u32, place: vec2f) -> u32 {
         return min(max(nested_at(place, 0.0), own + 1u), NESTED - 1u);
     }
     let is_fine = (own - NESTED) % 2u == 1u;
-    return select(nested_at(place, 0.0), own - 1u, is_fine && cascade_holds(grid.building[own - 1u], place));
+    return select(nested_at(place, 0.0), own - 1u, is_fine && cascade_holds(building_cascade(own - 1u), place));
 }
 
 // Whether the cells of `own` serve a place.
 fn cascade_serves(own: u32, place: vec2f) -> bool {
-    return select(cascade_holds(grid.building[own], place), nested_at(place, 0.0) <= own, own < NESTED);
+    return select(cascade_holds(building_cascade(own), place), nested_at(place, 0.0) <= own, own < NESTED);
 }
 
 // The point at the middle of a cell of a cascade that is being built.
 fn cell_centre(own: u32, cell: vec3u) -> vec3f {
-    let cascade = grid.building[own];
-    let level = grid.levels[cell.z];
+    let cascade = building_cascade(own);
+    let level = grid_level(cell.z);
     return vec3f(cascade.corner + (vec2f(cell.xy) + 0.5) * cascade.cell, level.base + 0.5 * level.thickness).xzy;
 }
 

@@ -1,6 +1,6 @@
 // Reading the finished light volume. Twin of src/lighting/light_volume.rs.
 
-import package::bindings::{clamped, flux_volume, grid, radiance_volume};
+import package::bindings::{clamped, drawn_cascade, flux_volume, radiance_volume};
 import package::lighting::cascades::{VOLUME_SIZE, cascade_locate};
 import package::lighting::light_grid::cascade_at;
 import package::rust::{BURIED_WEIGHT, LUMA, SHADOW_SCALE};
@@ -16,7 +16,7 @@ struct Diffuse {
 
 // The light at a place and level of one cascade, with the cells' weights divided out.
 fn diffuse_in(cascade: u32, place: vec2f, level: f32) -> Diffuse {
-    let uvw = cascade_locate(grid.drawn[cascade], cascade, place, level) / vec3f(VOLUME_SIZE);
+    let uvw = cascade_locate(drawn_cascade(cascade), cascade, place, level) / vec3f(VOLUME_SIZE);
     let radiance = textureSampleLevel(radiance_volume, clamped, uvw, 0.0);
     let flux = textureSampleLevel(flux_volume, clamped, uvw, 0.0);
     return Diffuse(

@@ -7,7 +7,7 @@ import package::medium::opacity_march::{
     Stepper, Strata, depths_in_strata, lattice_distance, lattice_index, lattice_over,
 };
 import package::medium::shapes::sample::{footprint_along, shape_density};
-import package::medium::slabs::next_crossing;
+import package::medium::slabs::{crossing_at, first_visit};
 import package::medium::whole::obscurant_shape;
 import package::rust::{
     AltitudeSlab, FAR, FEWEST_OBSCURANT_STEPS, FORM_PRECIPITATION, OBSCURANT_STRIDE, SPENT, STRATA, STRATUM_WIDTHS,
@@ -85,15 +85,18 @@ fn cross_obscurants(stepper: Stepper, obscured: ptr<function, Obscured>, slab: A
 // Marches up to `reach` metres, and notes the optical depth before each of four distances.
 fn march_obscurants(stepper: Stepper, reach: f32, distances: vec4f) -> Obscured {
     var obscured = Obscured();
-    var visit = 0u;
-    while obscured.depth.x < SPENT {
-        let next = next_crossing(stepper.ray, medium.slab_count, medium.obscurant_slab_count, reach, &visit);
-        if next.span.x >= next.span.y {
-            break;
-        }
-        cross_obscurants(stepper, &obscured, next.slab, next.span, distances);
-        if visit == 2u * medium.obscurant_slab_count {
-            break;
+    let count = medium.obscurant_slab_count;
+    var visit = first_visit(medium.slab_count, count, stepper.highest);
+    if count > 0u {
+        loop {
+            let next = crossing_at(stepper.ray, medium.slab_count, count, reach, visit);
+            if next.span.x < next.span.y {
+                cross_obscurants(stepper, &obscured, next.slab, next.span, distances);
+            }
+            visit++;
+            if visit == 2u * count || obscured.depth.x >= SPENT {
+                break;
+            }
         }
     }
     return obscured;

@@ -6,12 +6,13 @@
 import package::bindings::{SEPARATE_GENERA, medium};
 import package::camera::lens::footprint_at;
 import package::maths::curved_ray::{CurvedRay, ray_climb, ray_point};
+import package::medium::gaps::gap_ends_in;
 import package::medium::mask::UNMASKED;
 import package::medium::shapes::genus::genus_shape;
 import package::medium::shapes::sample::{ShapeSample, footprint_along, mean_ramp};
-import package::medium::slabs::next_crossing;
+import package::medium::slabs::{Crossing, crossing_at, first_visit};
 import package::medium::whole::{SlabSample, slab_shape, slot_of};
-import package::rust::{AltitudeSlab, LAYER_SLOTS, Lens, MARKS, MARK_DITHER, SHORT_SPAN, SPENT, STRATA, STRATUM_WIDTHS};
+import package::rust::{Gaps, LAYER_SLOTS, Lens, MARKS, MARK_DITHER, SHORT_SPAN, SPENT, STRATA, STRATUM_WIDTHS};
 
 // These shape only the skips, and are set by eye.
 // A wisp that is skipped leaves a larger blotch the nearer it is, so skips start at this share of their full length,
@@ -28,12 +29,15 @@ const SKIP_ROUNDING = 0.3;
 struct Stepper {
     lens: Lens,
     ray: CurvedRay,
+    // The altitude of the highest origin among the rays of its pass.
+    highest: f32,
     // The share of its distance by which each step grows.
     growth: f32,
     // Step relaxation: the share of a heuristic step that is taken. 0 skips only what is surely empty.
     relaxation: f32,
     // Two numbers in 0..1, which shift the steps and the marks.
     dither: vec2f,
+    gaps: Gaps,
 }
 
 // What a ray has crossed of the volumes.
@@ -164,7 +168,10 @@ fn skip_from(stepper: Stepper, here: SlabSample, t: f32, standoff: f32, depth: f
 
 // Marches one slab, until the optical depth `limit`.
 // `plain` is a constant at each call: a slab of one unmasked genus gets a loop with nothing else in it.
-fn cross_volumes(stepper: Stepper, march: ptr<function, OpacityMarch>, slab: AltitudeSlab, span: vec2f, limit: f32, plain: bool) {
+fn cross_volumes(stepper: Stepper, march: ptr<function, OpacityMarch>, crossing: Crossing, limit: f32, plain: bool) {
+    let slab = crossing.slab;
+    let span = crossing.span;
+    let gap_ends = gap_ends_in(stepper.gaps, crossing.index);
     let lattice = lattice_over(span, slab.standoff, stepper.growth, SHORT_SPAN / stepper.growth, stepper.dither.x);
     let only = firstTrailingBit(slab.members) % LAYER_SLOTS;
     let cloud = medium.clouds[only];
@@ -195,7 +202,10 @@ fn cross_volumes(stepper: Stepper, march: ptr<function, OpacityMarch>, slab: Alt
         }
         start = t;
         before = here.sum;
-        let skipped = lattice_index(lattice, t + skip_from(stepper, here, t, slab.standoff, march.depth));
+        var ahead = t + skip_from(stepper, here, t, slab.standoff, march.depth);
+        let gaps = select(vec4f(0.0), gap_ends, stepper.gaps.starts <= vec4f(ahead));
+        ahead = max(ahead, max(max(gaps.x, gaps.y), max(gaps.z, gaps.w)) * f32(here.sum.signed_distance <= 0.0));
+        let skipped = lattice_index(lattice, ahead);
         index = max(index + 1.0, floor(skipped + SKIP_ROUNDING * stepper.relaxation * f32(here.sum.heuristic_step > 0.0)));
         t = clamp(lattice_distance(lattice, index), t, span.y);
     }
@@ -209,19 +219,21 @@ fn march_volumes(stepper: Stepper, reach: f32) -> OpacityMarch {
 // Finds where the optical depths `marks` are reached, and stops at the optical depth `limit`.
 fn march_volumes_until(stepper: Stepper, reach: f32, marks: vec4f, limit: f32) -> OpacityMarch {
     var march = OpacityMarch(0.0, 0.0, marks, vec4f(0.0), vec4u(0u), 0.0);
-    var visit = 0u;
-    while march.depth < limit {
-        let next = next_crossing(stepper.ray, 0u, medium.slab_count, reach, &visit);
-        if next.span.x >= next.span.y {
-            break;
-        }
-        if SEPARATE_GENERA || (countOneBits(next.slab.members) == 1u && (next.slab.members & medium.plain) != 0u) {
-            cross_volumes(stepper, &march, next.slab, next.span, limit, true);
-        } else {
-            cross_volumes(stepper, &march, next.slab, next.span, limit, false);
-        }
-        if visit == 2u * medium.slab_count {
-            break;
+    var visit = first_visit(0u, medium.slab_count, stepper.highest);
+    if medium.slab_count > 0u {
+        loop {
+            let next = crossing_at(stepper.ray, 0u, medium.slab_count, reach, visit);
+            if next.span.x < next.span.y {
+                if SEPARATE_GENERA || (countOneBits(next.slab.members) == 1u && (next.slab.members & medium.plain) != 0u) {
+                    cross_volumes(stepper, &march, next, limit, true);
+                } else {
+                    cross_volumes(stepper, &march, next, limit, false);
+                }
+            }
+            visit++;
+            if visit == 2u * medium.slab_count || march.depth >= limit {
+                break;
+            }
         }
     }
     return march;

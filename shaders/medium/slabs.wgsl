@@ -4,21 +4,27 @@ import package::bindings::medium;
 import package::maths::curved_ray::{CurvedRay, ray_span};
 import package::rust::AltitudeSlab;
 
-// A slab, and the distances between which a ray is in it.
+// A slab, its index, and the distances between which a ray is in it. The span is empty if x >= y.
 struct Crossing {
     slab: AltitudeSlab,
+    index: u32,
     span: vec2f,
 }
 
-// The ray's next crossing of the `count` slabs from `first`, whose span is empty if there is none. A curved ray meets
-// them from the top down and then from the bottom up, which `visit` counts. Finding the slab before marching it keeps
-// neighbouring rays in step.
-fn next_crossing(ray: CurvedRay, first: u32, count: u32, reach: f32, visit: ptr<function, u32>) -> Crossing {
-    var crossing = Crossing();
-    for (; *visit < 2u * count && crossing.span.x >= crossing.span.y; (*visit)++) {
-        let rising = *visit >= count;
-        crossing.slab = medium.slabs[first + select(count - 1u - *visit, *visit - count, rising)];
-        crossing.span = ray_span(ray, crossing.slab.base, crossing.slab.top, rising, reach);
+// A curved ray visits `count` slabs from the top down, and then from the bottom up. All the rays of a pass make the same
+// visits, so that a GPU holds a slab's clouds in its scalar registers.
+fn crossing_at(ray: CurvedRay, first: u32, count: u32, reach: f32, visit: u32) -> Crossing {
+    let rising = visit >= count;
+    let index = first + select(count - 1u - visit, visit - count, rising);
+    let slab = medium.slabs[index];
+    return Crossing(slab, index, ray_span(ray, slab.base, slab.top, rising, reach));
+}
+
+// The first visit that can matter to rays which start no higher than an altitude: none sinks into a slab above that.
+fn first_visit(first: u32, count: u32, highest: f32) -> u32 {
+    var visit = 0u;
+    while visit < count && medium.slabs[first + count - 1u - visit].base >= highest {
+        visit++;
     }
-    return crossing;
+    return visit;
 }

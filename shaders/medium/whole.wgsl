@@ -11,7 +11,7 @@ import package::medium::shapes::precipitation::precipitation_shape;
 import package::medium::shapes::sample::{Footprint, ShapeSample, shape_density};
 import package::medium::shapes::sheet::sheet_depth;
 import package::medium::shapes::uniform::uniform_shape;
-import package::rust::{Cloud, FAR, FORM_FIBRES, FORM_FOG, FORM_GENUS, FORM_GRID, FORM_PERLIN, LAYER_SLOTS};
+import package::rust::{Cloud, FAR, FORM_FIBRES, FORM_FOG, FORM_GENUS, FORM_GRID, FORM_PERLIN, GenusShape, LAYER_SLOTS};
 
 // The clouds of one altitude slab, summed at a point.
 struct SlabSample {
@@ -33,11 +33,28 @@ fn slot_of(cloud: Cloud) -> u32 {
     return cloud.slot % LAYER_SLOTS;
 }
 
+// A cloud, with the numbers that it would have as a genus. They are read once for a whole run of samples.
+struct Volume {
+    cloud: Cloud,
+    genus: GenusShape,
+}
+
+// One of the medium's clouds.
+fn volume_at(index: u32) -> Volume {
+    return volume_of(medium.clouds[index]);
+}
+
+// Any layer's cloud.
+fn volume_of(cloud: Cloud) -> Volume {
+    return Volume(cloud, medium.genera[slot_of(cloud)]);
+}
+
 // A volume at a point between its base and top.
-fn cloud_shape(cloud: Cloud, point: vec3f, footprint: Footprint) -> ShapeSample {
+fn cloud_shape(volume: Volume, point: vec3f, footprint: Footprint) -> ShapeSample {
+    let cloud = volume.cloud;
     let masking = mask_at(cloud.mask, point.xz);
     if ONLY_GENERA || cloud.form == FORM_GENUS {
-        return genus_shape(cloud, medium.genera[slot_of(cloud)], point, masking, footprint);
+        return genus_shape(cloud, volume.genus, point, masking, footprint);
     }
     if cloud.form == FORM_GRID {
         return grid_shape(cloud, medium.grids[slot_of(cloud)], point, masking);
@@ -75,9 +92,9 @@ fn slab_shape(members: u32, point: vec3f, footprint: Footprint) -> SlabSample {
     var rest = members;
     loop {
         let index = firstTrailingBit(rest);
-        let cloud = medium.clouds[index];
-        var shape = cloud_shape(cloud, point, footprint);
-        shape.extinction *= cloud.optics.delta_scale;
+        let volume = volume_at(index);
+        var shape = cloud_shape(volume, point, footprint);
+        shape.extinction *= volume.cloud.optics.delta_scale;
         total += shape_density(shape);
         let claim = shape_density(shape) + min(shape.signed_distance, 0.0);
         if claim > lead {

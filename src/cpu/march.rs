@@ -8,9 +8,10 @@ use crate::frame::picture::RayResult;
 use crate::frame::rays::{HAZE_DISTANCE, RANGE_FADE, ray_for};
 use crate::frame::settings::Pass;
 use crate::frame::sky::Sky;
-use crate::lighting::aerial_perspective::{AerialPerspective, Stops, aerial_perspective};
+use crate::lighting::aerial_perspective::{AerialPerspective, aerial_perspective};
 use crate::lighting::light_volume::LightVolume;
 use crate::lighting::shade::Shader;
+use crate::lighting::shade_grid::ShadeGrid;
 use crate::maths::curved_ray::CurvedRay;
 use crate::maths::functions::{FAR, angle_between, smoothstep, storable};
 use crate::medium::opacity_march::{OpacityMarch, SPENT, Stepper, Strata, depths_in_strata};
@@ -54,8 +55,9 @@ struct Points {
 /// Draws the rays of one picture.
 pub struct Marcher<'a> {
     pub sky: &'a Sky,
-    /// Passes that hold no light have none.
+    /// Passes that hold no light have neither of these.
     pub volume: Option<&'a LightVolume>,
+    pub air_shade: Option<ShadeGrid>,
     pub lens: Lens,
     pub growth: f32,
     pub pass: Pass,
@@ -154,6 +156,8 @@ impl Marching<'_> {
     fn see_through_air(
         &self,
         shader: &Shader,
+        air_shade: &ShadeGrid,
+        pixel: Vec2,
         volumes: &Scattering,
         sheets: &Scattering,
         with_backdrop: bool,
@@ -161,10 +165,11 @@ impl Marching<'_> {
         let (lighting, ray) = (&self.sky.lighting, &self.stepper.ray);
         // The air is a sphere even when the layers are flat, and its horizon is the one seen.
         let air_ray = CurvedRay::new(ray.origin, ray.direction, true);
-        let shade = |ends: Vec2, jitter, blend| shader.air_shade(ray.point(ends.x), ray.point(ends.y), jitter, blend);
-        let stops = Stops { distances: Vec2::new(volumes.distance(), sheets.distance()), cover: volumes.opacity };
-        let [before_volumes, before_sheets, whole] =
-            aerial_perspective(lighting, &self.sky.air, &air_ray, stops, air_ray.ground(), self.blend, shade);
+        let stops = Vec3::new(volumes.distance(), sheets.distance(), FAR);
+        let mut air = aerial_perspective(lighting, &self.sky.air, &air_ray, stops, air_ray.ground());
+        let shades = air_shade.shade_before(&shader.volume.grid, pixel, &air_ray, ray, stops);
+        air.iter_mut().zip(shades).for_each(|(air, shade)| air.light *= shade);
+        let [before_volumes, before_sheets, whole] = air;
         let veiled =
             |cloud: &Scattering, air: AerialPerspective| cloud.light * air.transmittance + cloud.opacity * air.light;
         let mut light = veiled(volumes, before_volumes) + veiled(sheets, before_sheets);
@@ -200,8 +205,11 @@ impl Marcher<'_> {
 
         let kilometres = (volumes.distance() * volumes.opacity + sheets.distance() * sheets.opacity) / 1000.0;
         let cloud = Vec4::new(kilometres, volumes.opacity + sheets.opacity, points.transmittance, 0.0);
-        let Some(shader) = &marching.shader else { return RayResult { light: Vec4::ZERO, cloud } };
-        let (light, meets_ground) = marching.see_through_air(shader, &volumes, &sheets, self.pass == Pass::Color);
+        let (Some(shader), Some(air_shade)) = (&marching.shader, &self.air_shade) else {
+            return RayResult { light: Vec4::ZERO, cloud };
+        };
+        let (light, meets_ground) =
+            marching.see_through_air(shader, air_shade, pixel, &volumes, &sheets, self.pass == Pass::Color);
         RayResult { light: storable(light.extend(if meets_ground { 0.0 } else { points.transmittance })), cloud }
     }
 }

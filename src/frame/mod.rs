@@ -4,6 +4,7 @@ pub mod difference;
 pub mod picture;
 pub mod probe;
 pub mod rays;
+pub mod sampling;
 pub mod settings;
 pub mod sky;
 pub mod station;

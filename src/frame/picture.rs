@@ -6,7 +6,7 @@ use crate::camera::lens::{Lens, image_size};
 use crate::camera::tone::{encode_srgb, grain, tone};
 use crate::scene::Projection;
 use crate::{Error, Result};
-use glam::{UVec2, Vec2, Vec3, Vec4};
+use glam::{UVec2, Vec3, Vec4};
 use rayon::prelude::*;
 use std::ops::ControlFlow;
 
@@ -75,11 +75,6 @@ pub struct RayResult {
 
 impl RayResult {
     pub const NOTHING: Self = Self { light: Vec4::ZERO, cloud: Vec4::Z };
-
-    pub fn mean(all: impl ExactSizeIterator<Item = Self>) -> Self {
-        let share = 1.0 / all.len() as f32;
-        all.fold(Self::default(), |sum, one| sum + one) * share
-    }
 }
 
 impl std::ops::Add for RayResult {
@@ -131,12 +126,6 @@ impl<'a> Shot<'a> {
         let size = image_size(camera, still.size);
         let lens = Lens::new(camera, size);
         Ok(Self { sky, still: *still, size, lens: if still.unfiltered { lens.unfiltered() } else { lens } })
-    }
-
-    /// Where a pixel's rays pass through it: a square lattice, with its diagonal first.
-    pub fn ray_offsets(&self) -> impl ExactSizeIterator<Item = Vec2> {
-        let side = if self.still.unfiltered { 1 } else { self.still.quality.budget().rays_per_side };
-        (0..side * side).map(move |ray| ((UVec2::new(ray, ray + ray / side) % side).as_vec2() + 0.5) / side as f32)
     }
 
     fn finish(&self, pixel: UVec2, seen: &RayResult) -> Vec3 {

@@ -30,10 +30,12 @@ pub(crate) struct Budget {
     pub step_growth: f32,
     /// Step relaxation: the share of its distance from a cloud's surface that a heuristic step on the GPU may cover.
     pub relaxation: f32,
-    /// Rays along a side of a still's pixel.
-    pub rays_per_side: u32,
-    /// On the GPU, a still takes no more rays where the first two agree within this many thousandths.
-    pub ray_tolerance: u32,
+    /// The fewest and the most rays in a still's pixel, and the rays in a pass that holds no light.
+    pub fewest_rays: u32,
+    pub most_rays: u32,
+    pub mask_rays: u32,
+    /// A still takes no more rays where noise adds less than this to its roughness, out of 255.
+    pub grain: f32,
     /// In real time, one pixel of a square this wide is marched each frame.
     pub block: u32,
     render_scale: f32,
@@ -44,18 +46,29 @@ impl Quality {
         let plain = Budget {
             step_growth: 0.009,
             relaxation: 0.85,
-            rays_per_side: 1,
-            ray_tolerance: 0,
+            fewest_rays: 1,
+            most_rays: 1,
+            mask_rays: 1,
+            grain: 1.8,
             block: 4,
             render_scale: 1.0,
         };
         match self {
             Self::Low => Budget { render_scale: 0.6, ..plain },
-            Self::Medium => Budget { step_growth: 0.007, relaxation: 0.68, render_scale: 0.8, ..plain },
+            Self::Medium => Budget { step_growth: 0.007, relaxation: 0.68, most_rays: 9, render_scale: 0.8, ..plain },
             Self::High => {
-                Budget { step_growth: 0.0055, relaxation: 0.48, rays_per_side: 2, ray_tolerance: 60, ..plain }
+                Budget { step_growth: 0.0055, relaxation: 0.48, most_rays: 17, mask_rays: 5, grain: 0.6, ..plain }
             }
-            Self::Ultra => Budget { step_growth: 0.004, relaxation: 0.25, rays_per_side: 3, block: 2, ..plain },
+            Self::Ultra => Budget {
+                step_growth: 0.004,
+                relaxation: 0.25,
+                fewest_rays: 9,
+                most_rays: 17,
+                mask_rays: 9,
+                grain: 0.3,
+                block: 2,
+                ..plain
+            },
         }
     }
 

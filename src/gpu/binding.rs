@@ -66,9 +66,12 @@ pub fn bind(device: &Device, label: &str, slots: &[Slot]) -> Bound {
     let (layouts, entries): (Vec<_>, Vec<_>) = (slots.iter().zip(0..))
         .map(|(slot, binding)| {
             let (ty, resource) = slot.describe();
-            let writes = matches!(slot, Slot::Storage(_) | Slot::Write(_));
             let visibility = wgpu::ShaderStages::COMPUTE
-                | if writes { wgpu::ShaderStages::NONE } else { wgpu::ShaderStages::FRAGMENT };
+                | match slot {
+                    Slot::Storage(_) | Slot::Write(_) => wgpu::ShaderStages::NONE,
+                    Slot::Uniform(_) => wgpu::ShaderStages::VERTEX_FRAGMENT,
+                    _ => wgpu::ShaderStages::FRAGMENT,
+                };
             (
                 wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None },
                 wgpu::BindGroupEntry { binding, resource },

@@ -16,6 +16,8 @@ use glam::{UVec2, UVec3, Vec2};
 const FACE: u32 = 64;
 /// The rows of all six faces that are refreshed each frame.
 const SLICE: u32 = 2;
+/// The nodes of the air's shade round the camera, which is worked out once for each round of rows.
+const NODES: UVec2 = UVec2::new(48, 24);
 
 /// A bind group and WGSL functions that give a host's shaders cloud shadow, sunlight, ambient light and reflections.
 pub struct HostLighting {
@@ -73,7 +75,7 @@ impl Renderer {
             bind(device, "host lighting", &[&uniforms[..], &[Slot::Sampler(&tables.clamped)], &images].concat());
         HostLighting {
             uniform,
-            marched: RayImages::new(device, UVec2::new(6 * FACE, FACE)),
+            marched: RayImages::new(device, UVec2::new(6 * FACE, FACE), NODES),
             cube,
             bound,
             next_row: 0,
@@ -105,8 +107,12 @@ impl Renderer {
         };
         let (march, marched) = (self.march(), &lighting.marched);
         self.queue.write_buffer(&marched.rays, 0, &shader_bytes(&rays));
-        let groups = [&self.tables.bound, &self.light.volume, &marched.bound];
-        Recorder { encoder, timer: self.timer.as_mut() }.compute("environment", &march, &groups, rays.count.extend(1));
+        let mut recorder = Recorder { encoder, timer: self.timer.as_mut() };
+        if first == 0 {
+            march.shade_air(&mut recorder, marched);
+        }
+        // These rays are too far apart to share a guide, and their gaps stay empty.
+        march.march(&mut recorder, "environment", marched, rays.count);
         for face in 0..6 {
             marched.light.copy(
                 encoder,

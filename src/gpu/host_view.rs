@@ -3,6 +3,7 @@
 use super::binding::{Bound, Slot, bind};
 use super::pipelines::{compute_pipeline, screen_pipeline};
 use super::ray_images::RayImages;
+use super::reconstruction::History;
 use super::recorder::Recorder;
 use super::renderer::Renderer;
 use super::resources::{Image, Volume};
@@ -28,13 +29,15 @@ pub struct DepthBuffers {
 
 impl DepthBuffers {
     pub fn new(
-        device: &wgpu::Device,
+        renderer: &Renderer,
         frame: &wgpu::Buffer,
         marched: &RayImages,
+        whole: &History,
         size: UVec2,
         depth: &wgpu::TextureView,
     ) -> Self {
-        use Slot::{Depth, Read, Write};
+        use Slot::{Depth, Read, Sampler, Uniform, Write};
+        let device = &renderer.device;
         let aerial_grid = Volume::new(device, "aerial perspective", AERIAL_GRID.as_uvec3(), AERIAL_GRID.as_uvec3());
         let history = [(); 2].map(|()| {
             ["front history", "strata history"]
@@ -44,13 +47,15 @@ impl DepthBuffers {
             aerial: bind(
                 device,
                 "aerial perspective",
-                &[Slot::uniform_or_storage(device, frame), Write(aerial_grid.written())],
+                &[Slot::uniform_or_storage(device, frame), Write(aerial_grid.written()), Read(&marched.air_shade)],
             ),
-            resolve: [1, 0].map(|old: usize| {
+            resolve: [(0, 1), (1, 0)].map(|(new, old): (usize, usize)| {
+                let images =
+                    [&whole.motion[new], &marched.front, &marched.strata, &history[old][0], &history[old][1]].map(Read);
                 bind(
                     device,
                     "resolve depth",
-                    &[&marched.front, &marched.strata, &history[old][0], &history[old][1]].map(Read),
+                    &[&[Uniform(frame), Sampler(&renderer.tables.clamped)], &images[..]].concat(),
                 )
             }),
             composite: history.each_ref().map(|[front, strata]| {
@@ -63,14 +68,8 @@ impl DepthBuffers {
 }
 
 impl DepthPasses {
-    /// `resolve` and `present` are the bind groups of the passes that these extend.
-    pub fn new(
-        renderer: &Renderer,
-        buffers: &DepthBuffers,
-        resolve: &Bound,
-        present: &Bound,
-        format: wgpu::TextureFormat,
-    ) -> Self {
+    /// `present` is the bind group of the pass that `composite` extends.
+    pub fn new(renderer: &Renderer, buffers: &DepthBuffers, present: &Bound, format: wgpu::TextureFormat) -> Self {
         use wgpu::BlendFactor::{One, SrcAlpha, Zero};
         use wgpu::TextureFormat::Rgba16Float;
         let device = &renderer.device;
@@ -91,7 +90,7 @@ impl DepthPasses {
                 &[],
                 &[&renderer.tables.bound, &renderer.light.volume, &buffers.aerial],
             ),
-            resolve: screen_pipeline(device, "resolve_depth", &[], &[resolve, &buffers.resolve[0]], &history),
+            resolve: screen_pipeline(device, "resolve_depth", &[], &[&buffers.resolve[0]], &history),
             composite: [false, true].map(|general| {
                 let groups = [present, &buffers.composite[0]];
                 screen_pipeline(device, "composite", &[("GENERAL", general)], &groups, &[Some(target.clone())])

@@ -2,26 +2,72 @@
 
 use super::binding::Bound;
 use super::pipelines::compute_pipeline;
+use super::ray_images::RayImages;
+use super::recorder::Recorder;
+use super::uniforms::BUNDLE_SIDE;
 use crate::medium::whole::Intricacy;
+use glam::UVec2;
 use std::sync::{Arc, OnceLock};
 use std::thread::JoinHandle;
+
+/// The passes that draw a batch of rays, in their order.
+#[derive(Clone)]
+pub struct MarchPipelines {
+    air_shade: wgpu::ComputePipeline,
+    guide: wgpu::ComputePipeline,
+    march: wgpu::ComputePipeline,
+}
+
+/// Those passes with the sky and its light volume, as they stand for one frame.
+pub struct March {
+    pub pipelines: MarchPipelines,
+    pub sky: Bound,
+    pub volume: Bound,
+}
+
+impl March {
+    /// Works out the air's shade for the whole image.
+    pub fn shade_air(&self, recorder: &mut Recorder, images: &RayImages) {
+        let groups = [&self.sky, &self.volume, &images.for_air_shade];
+        recorder.compute("air shade", &self.pipelines.air_shade, &groups, images.nodes.extend(2));
+    }
+
+    /// Finds the gaps for `count` rays. They hold wherever in their pixels the rays then lie.
+    pub fn guide(&self, recorder: &mut Recorder, images: &RayImages, count: UVec2) {
+        let bundles = count.map(|length| length.div_ceil(BUNDLE_SIDE)).extend(1);
+        recorder.compute("guide", &self.pipelines.guide, &[&self.sky, &self.volume, &images.for_guide], bundles);
+    }
+
+    /// Marches them, under a name for their time.
+    pub fn march(&self, recorder: &mut Recorder, name: &'static str, images: &RayImages, count: UVec2) {
+        recorder.compute(name, &self.pipelines.march, &[&self.sky, &self.volume, &images.for_march], count.extend(1));
+    }
+}
 
 /// What the threads that compile share with the renderer.
 struct Compiler {
     device: wgpu::Device,
-    groups: [Bound; 3],
+    /// Any bind groups with the passes' layouts.
+    sky: Bound,
+    volume: Bound,
+    images: RayImages,
     /// One for each `Intricacy`. A later one can draw whatever an earlier one can.
-    pipelines: [OnceLock<wgpu::ComputePipeline>; 3],
+    pipelines: [OnceLock<MarchPipelines>; 3],
 }
 
 impl Compiler {
-    fn compile(&self, intricacy: Intricacy) -> &wgpu::ComputePipeline {
+    fn compile(&self, intricacy: Intricacy) -> &MarchPipelines {
         self.pipelines[intricacy as usize].get_or_init(|| {
             let switches = [
                 ("ONLY_GENERA", intricacy != Intricacy::Any),
                 ("SEPARATE_GENERA", intricacy == Intricacy::SeparateGenera),
             ];
-            compute_pipeline(&self.device, "march", &switches, &self.groups.each_ref())
+            let pass = |name, own| compute_pipeline(&self.device, name, &switches, &[&self.sky, &self.volume, own]);
+            MarchPipelines {
+                air_shade: pass("air_shade", &self.images.for_air_shade),
+                guide: pass("guide", &self.images.for_guide),
+                march: pass("march", &self.images.for_march),
+            }
         })
     }
 }
@@ -32,9 +78,10 @@ pub struct Marches {
 }
 
 impl Marches {
-    /// `groups` are any bind groups with the march's layouts.
-    pub fn new(device: &wgpu::Device, groups: [Bound; 3]) -> Self {
-        let compiler = Compiler { device: device.clone(), groups, pipelines: Default::default() };
+    /// The bind groups give only their layouts.
+    pub fn new(device: &wgpu::Device, sky: Bound, volume: Bound) -> Self {
+        let images = RayImages::new(device, UVec2::ONE, UVec2::ONE);
+        let compiler = Compiler { device: device.clone(), sky, volume, images, pipelines: Default::default() };
         Self { compiler: Arc::new(compiler), threads: Default::default() }
     }
 
@@ -45,13 +92,13 @@ impl Marches {
         self.threads[intricacy as usize].get_or_insert_with(start);
     }
 
-    /// The quickest pipeline that is ready and can draw such a sky.
-    pub fn ready(&self, intricacy: Intricacy) -> Option<wgpu::ComputePipeline> {
+    /// The quickest pipelines that are ready and can draw such a sky.
+    pub fn ready(&self, intricacy: Intricacy) -> Option<MarchPipelines> {
         self.compiler.pipelines[intricacy as usize..].iter().find_map(OnceLock::get).cloned()
     }
 
-    /// The pipeline for just such a sky, however long that takes.
-    pub fn wait_for(&self, intricacy: Intricacy) -> wgpu::ComputePipeline {
+    /// The pipelines for just such a sky, however long that takes.
+    pub fn wait_for(&self, intricacy: Intricacy) -> MarchPipelines {
         self.compiler.compile(intricacy).clone()
     }
 }

@@ -11,6 +11,7 @@ mod marches;
 mod pipelines;
 mod probe;
 mod ray_images;
+mod reconstruction;
 mod recorder;
 mod renderer;
 mod resources;

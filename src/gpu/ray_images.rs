@@ -1,9 +1,13 @@
-//! A batch of rays and the images that the march writes them to.
+//! A batch of rays, what is worked out ahead of them, and the images that the march writes them to.
 
 use super::binding::{Bound, Slot, bind};
 use super::resources::{Image, buffer, uniform};
-use super::uniforms::Rays;
+use super::uniforms::{BUNDLE_SIDE, Gaps, Rays};
+use crate::frame::sampling::SQUARE;
+use crate::lighting::air_shade::SHADE_SLICES;
+use encase::ShaderType;
 use glam::UVec2;
+use wgpu::{BufferUsages, TextureFormat};
 
 pub struct RayImages {
     pub rays: wgpu::Buffer,
@@ -13,24 +17,45 @@ pub struct RayImages {
     /// For a host's geometry: the clouds alone, and their opacity over the kilometres to each stratum.
     pub front: Image,
     pub strata: Image,
-    /// For each 8 x 8 square of a still, the most thousandths by which a pixel's first two rays differ.
-    pub disagreement: wgpu::Buffer,
-    pub bound: Bound,
+    /// The corners of the squares of a still that take more rays.
+    pub squares: wgpu::Buffer,
+    /// The `ShadeGrid` of the whole image, and its nodes each way.
+    pub air_shade: Image,
+    pub nodes: UVec2,
+    /// The bind groups of the passes `air_shade`, `guide` and `march`.
+    pub for_air_shade: Bound,
+    pub for_guide: Bound,
+    pub for_march: Bound,
 }
 
 impl RayImages {
-    pub fn new(device: &wgpu::Device, size: UVec2) -> Self {
+    pub fn new(device: &wgpu::Device, size: UVec2, nodes: UVec2) -> Self {
+        use Slot::{Input, Read, Storage, Write};
         let (rays, [light, front, strata]) = (
             uniform::<Rays>(device, "rays"),
             ["ray light", "ray front", "ray strata"].map(|label| Image::computed(device, label, size)),
         );
         // It holds the depth pass, where a half float would step by metres.
-        let cloud = Image::computed_as(device, "ray cloud", size, wgpu::TextureFormat::Rgba32Float);
-        let squares = size.map(|length| length.div_ceil(8)).element_product();
-        let disagreement = buffer(device, "disagreement", 4 * u64::from(squares), wgpu::BufferUsages::STORAGE);
-        let written = [&light, &cloud, &front, &strata].map(Slot::Write);
-        let bound =
-            bind(device, "rays", &[&[Slot::Uniform(&rays)], &written[..], &[Slot::Input(&disagreement)]].concat());
-        Self { rays, light, cloud, front, strata, disagreement, bound }
+        let cloud = Image::computed_as(device, "ray cloud", size, TextureFormat::Rgba32Float);
+        let cover = |side: u32| u64::from(size.map(|length| length.div_ceil(side)).element_product());
+        let squares = buffer(device, "squares", size_of::<UVec2>() as u64 * cover(SQUARE), BufferUsages::STORAGE);
+        let gaps = buffer(device, "gaps", Gaps::min_size().get() * cover(BUNDLE_SIDE), BufferUsages::STORAGE);
+        let air_shade = Image::slices(device, "air shade", nodes.extend(2 * SHADE_SLICES), TextureFormat::Rgba16Float);
+        let lattice = Slot::uniform_or_storage(device, &rays);
+        let written = [&light, &cloud, &front, &strata].map(Write);
+        let read = [Input(&squares), Read(&air_shade), Input(&gaps)];
+        Self {
+            for_air_shade: bind(device, "air shade", &[lattice, Write(&air_shade)]),
+            for_guide: bind(device, "guide", &[lattice, Storage(&gaps)]),
+            for_march: bind(device, "rays", &[&[lattice], &written[..], &read].concat()),
+            rays,
+            light,
+            cloud,
+            front,
+            strata,
+            squares,
+            air_shade,
+            nodes,
+        }
     }
 }

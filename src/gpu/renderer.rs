@@ -2,8 +2,7 @@
 
 use super::light::LightPasses;
 use super::light_schedule::{LightSchedule, Step};
-use super::marches::Marches;
-use super::ray_images::RayImages;
+use super::marches::{March, Marches};
 use super::recorder::Recorder;
 use super::sky_tables::SkyTables;
 use super::timer::{Timer, Timings};
@@ -11,7 +10,7 @@ use crate::frame::sky::Sky;
 use crate::maths::layout::shader_bytes;
 use crate::scene::Scene;
 use crate::{Error, Result};
-use glam::{DVec3, UVec2};
+use glam::DVec3;
 
 /// Draws one sky, into any number of [`Viewport`]s or as finished stills.
 ///
@@ -49,8 +48,7 @@ impl Renderer {
         }
         let tables = SkyTables::new(device, queue, &sky);
         let light = LightPasses::new(device, queue, &tables.bound);
-        let any_rays = RayImages::new(device, UVec2::ONE);
-        let marches = Marches::new(device, [tables.bound.clone(), light.volume.clone(), any_rays.bound]);
+        let marches = Marches::new(device, tables.bound.clone(), light.volume.clone());
         marches.wait_for(sky.medium.intricacy());
         let (device, queue, schedule) = (device.clone(), queue.clone(), LightSchedule::new(&sky));
         Ok(Self {
@@ -146,9 +144,10 @@ impl Renderer {
         self.record_light(encoder, &steps);
     }
 
-    pub(super) fn march(&self) -> wgpu::ComputePipeline {
+    pub(super) fn march(&self) -> March {
         let intricacy = self.sky.medium.intricacy();
-        self.marches.ready(intricacy).unwrap_or_else(|| self.marches.wait_for(intricacy))
+        let pipelines = self.marches.ready(intricacy).unwrap_or_else(|| self.marches.wait_for(intricacy));
+        March { pipelines, sky: self.tables.bound.clone(), volume: self.light.volume.clone() }
     }
 
     pub(super) fn record_light(&mut self, encoder: &mut wgpu::CommandEncoder, steps: &[Step]) {

@@ -1,6 +1,6 @@
 //! Links each pass's WGSL from its imports, with WESL. `package::rust` is what Rust declares for the shaders.
 
-use super::uniforms::{Answer, Frame, HostLight, LightJob, Question};
+use super::uniforms::{Answer, Frame, Gaps, HostLight, LightJob, Question};
 use super::workarounds::Workarounds;
 use crate::lighting::light_grid::LightGrid;
 use crate::lighting::lights::Lighting;
@@ -23,6 +23,8 @@ static RUST_MODULE: LazyLock<String> = LazyLock::new(|| {
         crate::frame::rays::wgsl_constants,
         crate::gpu::uniforms::wgsl_constants,
         crate::lighting::aerial_perspective::wgsl_constants,
+        crate::lighting::air_shade::wgsl_constants,
+        crate::lighting::sun_path::wgsl_constants,
         crate::lighting::cascades::wgsl_constants,
         crate::lighting::light_beam::wgsl_constants,
         crate::lighting::light_solver::wgsl_constants,
@@ -55,6 +57,7 @@ static RUST_MODULE: LazyLock<String> = LazyLock::new(|| {
         LightGrid::declare,
         LightJob::declare,
         Frame::declare,
+        Gaps::declare,
         HostLight::declare,
         Question::declare,
         Answer::declare,

@@ -9,13 +9,14 @@ use super::renderer::Renderer;
 use super::resources::buffer;
 use super::uniforms::Rays;
 use crate::Result;
-use crate::frame::picture::{Picture, Progress, RayResult, Shot, Tile};
+use crate::frame::picture::{Picture, Progress, RayResult, Shot};
+use crate::frame::sampling::{SQUARE, ray_offset};
 use crate::frame::settings::Still;
+use crate::lighting::shade_grid::{STILL_ROWS, node_count};
 use crate::maths::layout::shader_bytes;
 use glam::UVec2;
 
-/// A multiple of 8, so that the squares which share a count of rays do not depend on the tiles.
-const TILE_SIDE: u32 = 384;
+const TILE_SIDE: u32 = 48 * SQUARE;
 
 impl Renderer {
     /// Draws a finished picture of the current sky. It submits work and waits for it.
@@ -34,7 +35,7 @@ impl Renderer {
         }
 
         let bytes = |size: UVec2| u64::from(size.element_product()) * size_of::<RayResult>() as u64;
-        let images = RayImages::new(&device, UVec2::splat(side));
+        let images = RayImages::new(&device, UVec2::splat(side), node_count(shot.size, STILL_ROWS));
         let pixels = buffer(
             &device,
             "tile",
@@ -49,34 +50,35 @@ impl Renderer {
                 Slot::Read(&images.light),
                 Slot::Read(&images.cloud),
                 Slot::Storage(&pixels),
-                Slot::Storage(&images.disagreement),
+                Slot::Input(&images.squares),
             ],
         );
         let (march, gather) = (self.march(), compute_pipeline(&device, "gather", &[], &[&gathered]));
-        let tolerance = if still.pass.is_light() { still.quality.budget().ray_tolerance } else { 0 };
-        shot.develop(side, progress, |Tile { corner, size }, _| {
-            for (sequence, offset) in (0..).zip(shot.ray_offsets()) {
-                let rays = Rays {
-                    first: corner,
-                    offset,
-                    sequence,
-                    tolerance: if sequence < 2 { 0 } else { tolerance },
-                    ..Rays::new(shot.lens, size, still.quality, still.pass)
-                };
-                queue.write_buffer(&images.rays, 0, &shader_bytes(&rays));
-                run(&device, &queue, |encoder| {
-                    if sequence == 0 {
-                        encoder.clear_buffer(&pixels, 0, None);
-                        encoder.clear_buffer(&images.disagreement, 0, None);
-                    }
-                    let mut recorder = Recorder { encoder, timer: None };
-                    let groups = [&self.tables.bound, &self.light.volume, &images.bound];
-                    recorder.compute("march", &march, &groups, size.extend(1));
-                    recorder.compute("gather", &gather, &[&gathered], size.extend(1));
-                })?;
-            }
-            read_back(&device, &queue, bytes(size), |encoder, out| {
-                encoder.copy_buffer_to_buffer(&pixels, 0, out, 0, bytes(size));
+        if still.pass.is_light() {
+            queue.write_buffer(&images.rays, 0, &shader_bytes(&Rays { lens: shot.lens, ..Rays::default() }));
+            run(&device, &queue, |encoder| march.shade_air(&mut Recorder { encoder, timer: None }, &images))?;
+        }
+        shot.develop(side, progress, |tile, _| {
+            let lattice =
+                Rays { first: tile.corner, listed: 1, ..Rays::new(shot.lens, tile.size, still.quality, still.pass) };
+            shot.sample(tile, |squares, round| {
+                queue.write_buffer(&images.squares, 0, bytemuck::cast_slice(squares));
+                let row = UVec2::new(squares.len() as u32, 1) * SQUARE;
+                for sequence in round {
+                    let rays = Rays { offset: ray_offset(sequence), sequence, ..lattice };
+                    queue.write_buffer(&images.rays, 0, &shader_bytes(&rays));
+                    run(&device, &queue, |encoder| {
+                        let mut recorder = Recorder { encoder, timer: None };
+                        if sequence == 0 {
+                            march.guide(&mut recorder, &images, tile.size);
+                        }
+                        march.march(&mut recorder, "march", &images, row);
+                        recorder.compute("gather", &gather, &[&gathered], row.extend(1));
+                    })?;
+                }
+                read_back(&device, &queue, bytes(tile.size), |encoder, out| {
+                    encoder.copy_buffer_to_buffer(&pixels, 0, out, 0, bytes(tile.size));
+                })
             })
         })
     }

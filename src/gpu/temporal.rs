@@ -10,11 +10,8 @@ use glam::{DVec2, Mat4, UVec2, Vec2, Vec3Swizzles};
 
 /// How many times each pixel is marched, once nothing moves, before the image is finished.
 const FINISHING_ROUNDS: u32 = 14;
-/// How much history a pixel keeps in motion, in rays of its own. More is smoother, and less is sharper.
-const MOVING_WEIGHT: f32 = 3.0;
-/// The same in the first round at rest, which forgets what motion left behind, and from then on.
-const SETTLING_WEIGHT: f32 = 0.7;
-const RESTING_WEIGHT: f32 = 64.0;
+/// The share of a pixel that its ray is in the first round at rest, which forgets what motion left behind.
+const SETTLING_SHARE: f32 = 0.7;
 /// A camera has cut, and history is dropped, if it moves these metres and this share of its altitude in one frame.
 const CUT_METRES: f32 = 1000.0;
 const CUT_SHARE: f32 = 0.05;
@@ -91,11 +88,11 @@ impl Temporal {
             offset_from_clip: eye.offset_from_clip,
             rays,
             discs: renderer.sky.discs,
-            history_limit: match usable {
-                None => 0.0,
-                Some(_) if !at_rest => MOVING_WEIGHT,
-                Some(_) if first_round_at_rest => SETTLING_WEIGHT,
-                Some(_) => RESTING_WEIGHT,
+            has_history: f32::from(usable.is_some()),
+            newest_share: match self.frames_at_rest.div_ceil(block.pow(2)) {
+                0 => 0.0,
+                1 => SETTLING_SHARE,
+                rounds => 1.0 / rounds as f32,
             },
             moving: f32::from(first_round_at_rest),
             gain: renderer.exposure() / renderer.sky.unit,

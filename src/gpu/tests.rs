@@ -120,7 +120,7 @@ fn curved_rays_cross_altitudes_where_a_sphere_says() {
 /// Each pass's name and WGSL, with no workarounds and with those that change a shader.
 fn all_passes() -> impl Iterator<Item = (&'static str, String)> {
     let mut all = Workarounds::default();
-    (all.staged_volumes, all.storage_for_uniforms) = (true, true);
+    (all.staged_volumes, all.storage_for_uniforms, all.hoisted_uniforms) = (true, true, true);
     let names =
         FILES.get_dir("gpu/passes").unwrap().files().map(|file| file.path().file_stem().unwrap().to_str().unwrap());
     names.flat_map(move |name| [Workarounds::default(), all].map(|workarounds| (name, pass_source(name, workarounds))))

@@ -20,6 +20,8 @@ shared_constants! {
     SOURCE_SLICES: u32 = 2;
     ORDINATE_SLICES: u32 = 3;
     PARTIAL_SLICES: u32 = 4;
+    /// The rays along a side of the square that one guide ray serves.
+    BUNDLE_SIDE: u32 = 4;
     PLANE_PARALLEL: f32 = PARALLEL as f32;
     POLYGON_EDGE: f32 = ON_EDGE as f32;
     POLYGON_VERTICES: u32 = MAX_VERTICES as u32;
@@ -37,13 +39,22 @@ shared_struct! {
         offset: Vec2,
         spacing: f32,
         growth: f32,
-        /// A square of rays is left out if its disagreement is under this.
-        tolerance: u32,
+        /// 1 if only some squares of rays are marched, which a buffer lists.
+        listed: u32,
         /// How far along their dither sequences the rays are.
         sequence: u32,
         /// A `Pass`.
         shows: u32,
         relaxation: f32,
+    }
+}
+
+shared_struct! {
+    /// Four stretches of clear air that a bundle of rays can skip, and a byte for the slab that each is in.
+    Gaps {
+        starts: Vec4,
+        ends: Vec4,
+        slabs: u32,
     }
 }
 
@@ -62,8 +73,10 @@ shared_struct! {
         offset_from_clip: Mat4,
         rays: Rays,
         discs: Discs,
-        /// The most weight that a pixel's history may have.
-        history_limit: f32,
+        /// 0 after a cut, and otherwise 1.
+        has_history: f32,
+        /// At rest, the share of a pixel that its newest ray is.
+        newest_share: f32,
         /// 1 while history may be wrong, and is held to the colours of the new rays round it.
         moving: f32,
         /// From the renderers' unit of light to the target's.

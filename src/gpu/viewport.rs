@@ -3,15 +3,17 @@
 use super::binding::{Bound, Slot, bind};
 use super::host_camera::{Eye, HostCamera};
 use super::host_view::{DepthBuffers, DepthPasses};
-use super::pipelines::{compute_pipeline, screen_pipeline};
+use super::pipelines::screen_pipeline;
 use super::ray_images::RayImages;
+use super::reconstruction::{History, Reconstruction};
 use super::recorder::Recorder;
 use super::renderer::Renderer;
-use super::resources::{Image, uniform};
+use super::resources::uniform;
 use super::temporal::Temporal;
 use super::uniforms::Frame;
 use crate::camera::lens::{LENS_PLANAR, Lens};
 use crate::frame::settings::Quality;
+use crate::lighting::shade_grid::{REAL_TIME_ROWS, node_count};
 use crate::maths::layout::shader_bytes;
 use crate::{Error, Result};
 use glam::{Mat4, UVec2};
@@ -71,52 +73,33 @@ struct Buffers {
     size: UVec2,
     count: UVec2,
     marched: RayImages,
-    temporal_bounds: Bound,
-    history: [[Image; 2]; 2],
-    resolve: [Bound; 2],
+    history: History,
     present: [Bound; 2],
     depth: Option<DepthBuffers>,
 }
 
 impl Buffers {
     fn new(renderer: &Renderer, frame: &wgpu::Buffer, settings: &ViewportSettings, output: Output) -> Result<Self> {
-        use Slot::{Read, Sampler, Uniform, Write};
+        use Slot::{Read, Sampler, Uniform};
         let (device, clamped) = (&renderer.device, &renderer.tables.clamped);
         settings.check(device.limits().max_texture_dimension_2d, output)?;
         let size = (settings.size.as_vec2() * settings.scale).round().as_uvec2().max(UVec2::ONE);
         let count = size.map(|length| length.div_ceil(settings.quality.budget().block));
-        let marched = RayImages::new(device, count);
-        let [low, high, motion] =
-            ["lowest colours", "highest colours", "motion vectors"].map(|label| Image::computed(device, label, count));
-        let history = [(); 2].map(|()| {
-            [TextureFormat::Rgba16Float, TextureFormat::R16Float]
-                .map(|format| Image::drawn(device, "history", size, format))
-        });
-        let resolve = [1, 0].map(|old: usize| {
-            let images = [&marched.light, &low, &high, &motion, &history[old][0], &history[old][1]].map(Read);
-            bind(device, "resolve", &[&[Uniform(frame), Sampler(clamped)], &images[..]].concat())
-        });
+        let marched = RayImages::new(device, count, node_count(size, REAL_TIME_ROWS));
+        let history = History::new(renderer, frame, &marched, size, settings.quality.budget().block);
         Ok(Self {
-            temporal_bounds: bind(
-                device,
-                "temporal bounds",
-                &[
-                    Uniform(frame),
-                    Read(&marched.light),
-                    Read(&marched.cloud),
-                    Write(&low),
-                    Write(&high),
-                    Write(&motion),
-                ],
-            ),
-            present: [0, 1]
-                .map(|new: usize| bind(device, "present", &[Uniform(frame), Sampler(clamped), Read(&history[new][0])])),
-            depth: settings.depth.as_ref().map(|depth| DepthBuffers::new(device, frame, &marched, size, depth)),
+            present: history
+                .image
+                .each_ref()
+                .map(|new| bind(device, "present", &[Uniform(frame), Sampler(clamped), Read(new)])),
+            depth: settings
+                .depth
+                .as_ref()
+                .map(|depth| DepthBuffers::new(renderer, frame, &marched, &history, size, depth)),
             size,
             count,
             marched,
             history,
-            resolve,
         })
     }
 }
@@ -128,8 +111,7 @@ pub struct Viewport {
     output: Output,
     frame: wgpu::Buffer,
     buffers: Buffers,
-    temporal_bounds: wgpu::ComputePipeline,
-    resolve: wgpu::RenderPipeline,
+    reconstruction: Reconstruction,
     /// For a planar lens by day, and for anything.
     present: [wgpu::RenderPipeline; 2],
     depth: Option<DepthPasses>,
@@ -143,10 +125,9 @@ impl Viewport {
     }
 
     fn compile_for_depth(&mut self, renderer: &Renderer) {
-        let Buffers { depth, resolve, present, .. } = &self.buffers;
+        let Buffers { depth, present, .. } = &self.buffers;
         if self.depth.is_none() {
-            self.depth =
-                depth.as_ref().map(|depth| DepthPasses::new(renderer, depth, &resolve[0], &present[0], self.format));
+            self.depth = depth.as_ref().map(|depth| DepthPasses::new(renderer, depth, &present[0], self.format));
         }
     }
 }
@@ -165,15 +146,13 @@ impl Renderer {
             )));
         }
         let buffers = Buffers::new(self, &frame, &settings, output)?;
-        let history = buffers.history[0].each_ref().map(|image| Some(image.view.texture().format().into()));
         let present = [false, true].map(|general| {
             let switches =
                 [("GENERAL", general), ("DISPLAY", output == Output::Display), ("TARGET_ENCODES", format.is_srgb())];
             screen_pipeline(device, "present", &switches, &[&buffers.present[0]], &[Some(format.into())])
         });
         let mut viewport = Viewport {
-            temporal_bounds: compute_pipeline(device, "temporal_bounds", &[], &[&buffers.temporal_bounds]),
-            resolve: screen_pipeline(device, "resolve", &[], &[&buffers.resolve[0]], &history),
+            reconstruction: Reconstruction::new(device, &buffers.history),
             settings,
             format,
             output,
@@ -225,28 +204,18 @@ impl Renderer {
         self.queue.write_buffer(&viewport.frame, 0, &shader_bytes(&frame));
 
         let (new, depth) = (history.frames as usize % 2, viewport.depth.as_ref().zip(buffers.depth.as_ref()));
-        let (march, sky, volume) = (self.march(), &self.tables.bound, &self.light.volume);
+        let march = self.march();
         let mut recorder = Recorder { encoder, timer: self.timer.as_mut() };
         if marches {
             self.queue.write_buffer(&buffers.marched.rays, 0, &shader_bytes(&frame.rays));
-            recorder.compute("march", &march, &[sky, volume, &buffers.marched.bound], buffers.count.extend(1));
-            recorder.compute(
-                "temporal bounds",
-                &viewport.temporal_bounds,
-                &[&buffers.temporal_bounds],
-                buffers.count.extend(1),
-            );
-            let written = buffers.history[new].each_ref().map(|image| &image.view);
-            recorder.draw("resolve", &viewport.resolve, &[&buffers.resolve[new]], &written);
+            march.shade_air(&mut recorder, &buffers.marched);
+            march.guide(&mut recorder, &buffers.marched, buffers.count);
+            march.march(&mut recorder, "march", &buffers.marched, buffers.count);
+            viewport.reconstruction.record(&mut recorder, &buffers.history, new);
             if let Some((passes, extra)) = depth {
                 let written = extra.history[new].each_ref().map(|image| &image.view);
-                passes.record_aerial(&mut recorder, sky, volume, extra);
-                recorder.draw(
-                    "resolve depth",
-                    &passes.resolve,
-                    &[&buffers.resolve[new], &extra.resolve[new]],
-                    &written,
-                );
+                passes.record_aerial(&mut recorder, &march.sky, &march.volume, extra);
+                recorder.draw("resolve depth", &passes.resolve, &[&extra.resolve[new]], &written);
             }
         }
         let general = usize::from(eye.lens.kind != LENS_PLANAR || self.sky.discs.has_night_sky());

@@ -9,6 +9,9 @@ pub struct Workarounds {
     guesses_dimension: bool,
     /// Mesa 22's software driver crashes when it specialises some shaders on a uniform, so they get a storage buffer.
     pub storage_for_uniforms: bool,
+    /// That driver reads a uniform once for each lane wherever a branch or loop surrounds the read, so compute passes
+    /// copy theirs before their first branch.
+    pub hoisted_uniforms: bool,
     /// Mesa's software driver takes a timestamp only when one is asked for, and a pass's opening one too late.
     pub lazy_timestamps: bool,
 }
@@ -21,6 +24,7 @@ impl Workarounds {
             staged_volumes: is_gl,
             guesses_dimension: is_gl,
             storage_for_uniforms: is_llvmpipe,
+            hoisted_uniforms: is_llvmpipe,
             lazy_timestamps: is_llvmpipe,
         }
     }
@@ -31,7 +35,11 @@ impl Workarounds {
     }
 
     /// The flags that a shader can test with `@if`.
-    pub fn flags(self) -> [(&'static str, bool); 2] {
-        [("STAGED_VOLUMES", self.staged_volumes), ("STORAGE_FOR_UNIFORMS", self.storage_for_uniforms)]
+    pub fn flags(self) -> [(&'static str, bool); 3] {
+        [
+            ("STAGED_VOLUMES", self.staged_volumes),
+            ("STORAGE_FOR_UNIFORMS", self.storage_for_uniforms),
+            ("HOISTED_UNIFORMS", self.hoisted_uniforms),
+        ]
     }
 }

@@ -1,7 +1,7 @@
 // Lays cloud and aerial perspective over a host's geometry, and the sky where it has none. Alpha is what shows through.
 
-import package::gpu::passes::screen::Screen;
-import package::gpu::sky_light::{clamped, frame, resolved, sky_light};
+import package::gpu::passes::screen::{Screen, frame};
+import package::gpu::sky_light::{clamped, resolved, sky_light};
 import package::maths::functions::storable;
 import package::rust::{AERIAL_DOUBLINGS, AERIAL_GRID, AERIAL_NEAR, MARKS};
 
@@ -30,7 +30,7 @@ fn main(screen: Screen) -> @location(0) vec4f {
     let depth = textureLoad(host_depth, vec2u(screen.uv * vec2f(textureDimensions(host_depth))), 0).x;
     let seen = textureSampleLevel(resolved, clamped, screen.uv, 0.0);
     if depth == frame.far_depth {
-        return storable(vec4f(sky_light(screen.uv, seen), 0.0));
+        return storable(vec4f(sky_light(screen, seen), 0.0));
     }
     let offset = frame.offset_from_clip * vec4f((2.0 * screen.uv - 1.0) * vec2f(1.0, -1.0), depth, 1.0);
     let distance = length(offset.xyz) / max(abs(offset.w), 1e-20);
@@ -43,5 +43,5 @@ fn main(screen: Screen) -> @location(0) vec4f {
     // Opaque cloud is all that the sky's own image shows, and that is sharper.
     let colour = mix(cloud.rgb / max(cloud.a, 1e-4), seen.rgb, saturate((cloud.a - NEARLY_OPAQUE) / (1.0 - NEARLY_OPAQUE)));
     let light = colour * opacity + (1.0 - opacity) * air.rgb;
-    return storable(vec4f(light * frame.gain, (1.0 - opacity) * air.a));
+    return storable(vec4f(light * screen.sun.w, (1.0 - opacity) * air.a));
 }

@@ -4,7 +4,7 @@
 // A column is a tridiagonal system, solved as in the adding method. Here all that lies under each cell is reduced to a
 // mirror and a source.
 
-import package::bindings::{grid, lighting};
+import package::bindings::{building_cascade, grid_level, hoist_uniforms, lighting};
 import package::gpu::light_job::{is_solved, job, job_column};
 import package::gpu::light_texels::{Packed, PackedOut, load_cell, load_ordinates, packed};
 import package::lighting::light_cells::{Sources, source_moment};
@@ -113,9 +113,9 @@ fn eliminate_column(at: vec2u, coupled: bool) {
         let cell = vec3u(at, level);
         let sources = load_cell(cells, cell).sources;
         // The colours share one solve, which absorbs as the most absorbed does. The others get the difference back.
-        let tint = 2.0 * grid.levels[level].tint;
+        let tint = 2.0 * grid_level(level).tint;
         let most = max(tint.r, max(tint.g, tint.b));
-        let balance = balance_of(sources, grid.levels[level].thickness / grid.building[job.cascade].cell, most, mirror, coupled);
+        let balance = balance_of(sources, grid_level(level).thickness / building_cascade(job.cascade).cell, most, mirror, coupled);
 
         // A column alone has no sides for its dipole to send light out of, so that light is left out.
         let sunlight = sources.sunlight / (1.0 + f32(!coupled) * 0.5 * max(-sources.moments.y, 0.0));
@@ -133,6 +133,7 @@ fn eliminate_column(at: vec2u, coupled: bool) {
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
+    hoist_uniforms();
     if is_solved(job_column(id.xy)) {
         eliminate_column(job_column(id.xy), job.margin > 0u);
     }

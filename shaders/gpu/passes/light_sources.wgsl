@@ -1,5 +1,6 @@
 // Light volume, second pass: direct sunlight and face resistances, and a first guess from the cascade round it.
 
+import package::bindings::hoist_uniforms;
 import package::gpu::light_job::job;
 import package::gpu::light_texels::{PackedOut, packed};
 import package::lighting::light_cells::cell_sources;
@@ -25,6 +26,7 @@ fn first_guess(cell: vec3u, place: vec2f) {
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) cell: vec3u) {
+    hoist_uniforms();
     let found = cell_sources(cells, job.cascade, cell);
     let sources = found.sources;
     let looks = found.appearance;

@@ -1,7 +1,7 @@
 // Light volume, last pass: from a cell's ordinates to the light that shading looks up.
 // Twin of src/lighting/light_store.rs, which says why a thick cell stores its skin.
 
-import package::bindings::{grid, lighting};
+import package::bindings::{building_cascade, grid_level, hoist_uniforms, lighting};
 import package::gpu::light_job::job;
 import package::gpu::light_texels::{Packed, load_cell, load_ordinates};
 import package::gpu::volume_out::VolumeOut;
@@ -74,9 +74,10 @@ fn skin_of(cell: vec3u, aspect: f32, inner: f32, own: mat3x4f, middle: mat3x4f) 
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) cell: vec3u) {
+    hoist_uniforms();
     let sources = load_cell(cells, cell).sources;
     let appearance = load_cell(cells, cell).appearance;
-    let aspect = grid.levels[cell.z].thickness / grid.building[job.cascade].cell;
+    let aspect = grid_level(cell.z).thickness / building_cascade(job.cascade).cell;
     // The ordinates hold all of the cell's own sunlight as it leaves. At the middle, half of that has been added.
     let leaving = cell_harmonics(cell);
     let middle = leaving - outer_product(0.5 / (1.0 + 2.0 * aspect) * vec4f(source_moment(sources), 1.0), sources.sunlight);

@@ -1,6 +1,6 @@
 // Light volume, fourth pass: the way down the columns that light_eliminate.wgsl went up, from the skylight.
 
-import package::bindings::grid;
+import package::bindings::{grid, hoist_uniforms};
 import package::gpu::light_job::{is_solved, job_column};
 import package::gpu::light_texels::{Packed, PackedOut, load_pair, packed};
 import package::rust::{LEVELS, ORDINATE_SLICES, PARTIAL_SLICES};
@@ -18,6 +18,7 @@ fn substitute(cell: vec3u, colour: u32, up_per_down: vec4f, from_above: vec4f) -
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
+    hoist_uniforms();
     if !is_solved(job_column(id.xy)) {
         return;
     }

@@ -1,23 +1,130 @@
-// Moves the image so far to where it is now, and adds this frame's rays to it.
+// Moves the image so far to where it is now, and corrects it by this frame's rays.
+//
+// An invocation does two rows of a cell. They move as one, so their cubic filters share texels.
 
-import package::gpu::passes::screen::Screen;
 import package::gpu::reconstruction::{
-    blend_at, clamped, frame, history_light, ray_high, ray_light, ray_low, rounded_to_half, sharp_history,
+    cell_corner, cubic_weights, is_on_screen, near_share, own_gain, rounded_to_half, wide_gain,
 };
+import package::maths::functions::storable;
+import package::rust::Frame;
 
-struct Resolved {
-    @location(0) light: vec4f,
-    @location(1) weight: f32,
+@if(!STORAGE_FOR_UNIFORMS) @group(0) @binding(0) var<uniform> this_frame: Frame;
+@if(STORAGE_FOR_UNIFORMS) @group(0) @binding(0) var<storage> this_frame: Frame;
+@group(0) @binding(1) var ray_light: texture_2d<f32>;
+@group(0) @binding(2) var cell_low: texture_2d<f32>;
+@group(0) @binding(3) var cell_high: texture_2d<f32>;
+@group(0) @binding(4) var cell_innovation: texture_2d<f32>;
+@group(0) @binding(5) var cell_motion: texture_2d<f32>;
+@group(0) @binding(6) var history: texture_2d<f32>;
+@group(0) @binding(7) var history_out: texture_storage_2d<rgba16float, write>;
+
+// The colours of four pixels in a row, as columns.
+alias Row = mat4x4f;
+
+// A texel of an image, or the nearest one within it.
+fn texel_near(image: texture_2d<f32>, at: vec2i, last: vec2i) -> vec4f {
+    return textureLoad(image, clamp(at, vec2i(0), last), 0);
 }
 
-@fragment
-fn main(screen: Screen) -> Resolved {
-    let blend = blend_at(screen.pixel.xy);
-    let history = sharp_history(history_light, blend.previous, vec2f(frame.rays.lens.width, frame.rays.lens.height));
-    let held = clamp(history, textureLoad(ray_low, blend.nearest, 0), textureLoad(ray_high, blend.nearest, 0));
-    let light = mix(history, held, frame.moving) * blend.kept
-        + textureLoad(ray_light, blend.nearest, 0) * blend.close
-        + textureSampleLevel(ray_light, clamped, blend.uv, 0.0) * blend.filler;
-    let weight = blend.kept + blend.close + blend.filler;
-    return Resolved(rounded_to_half(max(light / weight, vec4f(0.0))), weight);
+// Four pixels of the history, filtered across from the seven texels that start at `first`.
+fn filtered_row(first: vec2i, last: vec2i, weights: vec4f) -> Row {
+    let a = texel_near(history, first, last);
+    let b = texel_near(history, first + vec2i(1, 0), last);
+    let c = texel_near(history, first + vec2i(2, 0), last);
+    let d = texel_near(history, first + vec2i(3, 0), last);
+    let e = texel_near(history, first + vec2i(4, 0), last);
+    let f = texel_near(history, first + vec2i(5, 0), last);
+    let g = texel_near(history, first + vec2i(6, 0), last);
+    return Row(Row(a, b, c, d) * weights, Row(b, c, d, e) * weights, Row(c, d, e, f) * weights, Row(d, e, f, g) * weights);
+}
+
+// Two rows of the history, from the pixel `first` moved by `motion`.
+fn moved_rows(first: vec2i, motion: vec2f, size: vec2i) -> array<Row, 2> {
+    let start = first + vec2i(floor(motion)) - 1;
+    let across = cubic_weights(fract(motion.x));
+    // The weights of this row of texels and the later ones in the upper row, and of this one in the lower.
+    var upper = cubic_weights(fract(motion.y));
+    var lower = 0.0;
+    var rows = array(Row(), Row());
+    var down = 0;
+    loop {
+        let row = filtered_row(start + vec2i(0, down), size - 1, across);
+        rows = array(rows[0] + row * upper.x, rows[1] + row * lower);
+        lower = upper.x;
+        upper = vec4f(upper.yzw, 0.0);
+        down++;
+        if down == 5 {
+            break;
+        }
+    }
+    return rows;
+}
+
+// The four texels from `first`: across, and then down.
+fn corners_of(image: texture_2d<f32>, first: vec2i, last: vec2i) -> mat4x4f {
+    return mat4x4f(
+        texel_near(image, first, last),
+        texel_near(image, first + vec2i(1, 0), last),
+        texel_near(image, first + vec2i(0, 1), last),
+        texel_near(image, first + vec2i(1, 1), last),
+    );
+}
+
+// What a cell knows of this frame.
+struct NewRays {
+    // Its first pixel, its motion, and its frames of history.
+    corner: vec2f,
+    motion: vec3f,
+    // The rays at its corners, and their innovations.
+    lights: mat4x4f,
+    innovations: mat4x4f,
+    low: vec4f,
+    high: vec4f,
+}
+
+// Corrects and stores the pixel at `within` in its cell. One that has no history interpolates the rays.
+fn store_pixel(frame: Frame, cell: NewRays, within: vec2f, moved: vec4f) {
+    let pixel = cell.corner + within;
+    let apart = vec4f(within, frame.rays.spacing - within);
+    let linear = apart.zwxy / frame.rays.spacing;
+    let bilinear = linear.xzxz * linear.yyww;
+    let near = near_share(frame, apart);
+    let wide = wide_gain(frame, cell.motion.z);
+    let corrected = moved + cell.innovations * (wide * bilinear + max(own_gain(frame) - wide, 0.0) * near.xzxz * near.yyww);
+    let held = select(corrected, clamp(corrected, cell.low, cell.high), frame.moving > 0.0);
+    let has_history = cell.motion.z > 0.0 && is_on_screen(frame.rays.lens, pixel + 0.5 + cell.motion.xy);
+    let light = select(cell.lights * bilinear, held, has_history);
+    if is_on_screen(frame.rays.lens, pixel + 0.5) && within.x < frame.rays.spacing {
+        textureStore(history_out, vec2u(pixel), storable(rounded_to_half(max(light, vec4f(0.0)))));
+    }
+}
+
+// The same for a row of the cell.
+fn store_row(frame: Frame, cell: NewRays, down: f32, moved: Row) {
+    store_pixel(frame, cell, vec2f(0.0, down), moved[0]);
+    store_pixel(frame, cell, vec2f(1.0, down), moved[1]);
+    store_pixel(frame, cell, vec2f(2.0, down), moved[2]);
+    store_pixel(frame, cell, vec2f(3.0, down), moved[3]);
+}
+
+@compute @workgroup_size(8, 8)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let frame = this_frame;
+    let rays = frame.rays;
+    let index = vec2u(id.x, 2u * id.y / u32(rays.spacing));
+    let down = f32(2u * id.y) - f32(index.y) * rays.spacing;
+    let last = vec2i(rays.count);
+    let corner = cell_corner(rays, index);
+    let motion = texel_near(cell_motion, vec2i(index), last).xyz;
+    let moved = moved_rows(vec2i(corner + vec2f(0.0, down)), motion.xy, vec2i(vec2f(rays.lens.width, rays.lens.height)));
+    let cell = NewRays(
+        corner,
+        motion,
+        corners_of(ray_light, vec2i(index) - 1, last - 1),
+        corners_of(cell_innovation, vec2i(index), last),
+        texel_near(cell_low, vec2i(index), last),
+        texel_near(cell_high, vec2i(index), last),
+    );
+    store_row(frame, cell, down, moved[0]);
+    store_row(frame, cell, down + 1.0, moved[1]);
 }

@@ -20,6 +20,8 @@ import package::rust::{
 const LEAST_STEP_CLIMB = 0.15;
 // How steep the floor is taken to be: when smooth, and more for each unit of `ragged`.
 const FLOOR_SLOPE = vec2f(0.1, 1.5);
+// How fast a heap's signed distance is taken to change across a bundle of rays, in metres a metre.
+const USUAL_SLOPE = 2.5;
 
 // The smooth cloud before any billow, at one point. Distances are in metres, and positive inside.
 struct Envelope {
@@ -71,6 +73,16 @@ fn genus_envelope(cloud: Cloud, genus: GenusShape, point: vec3f, masking: Maskin
     return Envelope(rise, height, cover, sides, top, unmapped_sides, thinness, water);
 }
 
+// An envelope whose sides and top have moved out by about `margin` metres.
+fn grown(envelope: Envelope, genus: GenusShape, margin: f32) -> Envelope {
+    let outward = margin * (USUAL_SLOPE / genus.slopes.step_gain + genus.slopes.flare * f32(envelope.height > ANVIL_HEIGHTS.x));
+    var wider = envelope;
+    wider.sides += outward;
+    wider.unmapped_sides += outward;
+    wider.top += margin * (USUAL_SLOPE / genus.slopes.step_gain + genus.top_gain - 1.0);
+    return wider;
+}
+
 // The erosion at a point, from two lookups of the 3D pattern. Fine billows fade to their mean as a pixel outgrows them.
 fn genus_erosion(genus: GenusShape, point: vec3f, envelope: Envelope, pixel_width: f32) -> Erosion {
     let vigour = saturate(VIGOUR_RATE * envelope.cover / genus.billow_depth - 1.0);
@@ -107,7 +119,7 @@ fn heuristic_step(cloud: Cloud, genus: GenusShape, rise: f32, sides: f32, top: f
 
 // A genus at a point between its base and top.
 fn genus_shape(cloud: Cloud, genus: GenusShape, point: vec3f, masking: Masking, footprint: Footprint) -> ShapeSample {
-    let envelope = genus_envelope(cloud, genus, point, masking);
+    let envelope = grown(genus_envelope(cloud, genus, point, masking), genus, footprint.margin);
     let speeds = footprint.speeds;
     let climb = speeds.y + speeds.z;
     // The most metres that the sides, and the top, can near the ray for each metre that it goes.
@@ -122,13 +134,14 @@ fn genus_shape(cloud: Cloud, genus: GenusShape, point: vec3f, masking: Masking, 
         return ShapeSample((outside - genus.billow_depth) / genus.base_edge, cloud.extinction, safe_step, likely, 0.0);
     }
 
-    let erosion = genus_erosion(genus, point, envelope, footprint.width);
-    let core = genus.top_gain * (CORE_HEIGHTS.y * cloud.thickness - envelope.rise);
+    var erosion = genus_erosion(genus, point, envelope, footprint.width);
+    erosion.detail *= f32(footprint.margin == 0.0);
+    let core = genus.top_gain * (CORE_HEIGHTS.y * cloud.thickness - envelope.rise + footprint.margin);
     let low = 1.0 - saturate(envelope.height * UNDERCUT_RATE);
     let floor = genus.base_relief * cloud.thickness * envelope.thinness + genus.ragged * (erosion.billow + 2.0 * erosion.detail);
     let within_sides = envelope.sides - erosion.billow - genus.undercut * low * low - erosion.detail;
     let below_top = max(envelope.top - erosion.billow - erosion.detail, core);
-    let above_floor = envelope.rise - min(floor, CORE_HEIGHTS.x * cloud.thickness);
+    let above_floor = envelope.rise + footprint.margin - min(floor, CORE_HEIGHTS.x * cloud.thickness);
 
     let inside = min(within_sides, min(below_top, above_floor));
     let edge = mix(genus.base_edge, genus.top_edge, erosion.firmness) / envelope.water;

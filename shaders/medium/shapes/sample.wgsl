@@ -22,9 +22,11 @@ struct Footprint {
     // The width of a pixel there, and the metres by which the edge is widened.
     width: f32,
     blur: f32,
+    // The metres by which the cloud is grown, so that the sample holds for all rays that near. Only a guide has any.
+    margin: f32,
 }
 
-const POINT_FOOTPRINT = Footprint(vec3f(1.0), 0.0, 0.0);
+const POINT_FOOTPRINT = Footprint(vec3f(1.0), 0.0, 0.0, 0.0);
 
 // A sample with no billows.
 fn smooth_sample(signed_distance: f32, extinction: f32, safe_step: f32) -> ShapeSample {
@@ -38,7 +40,7 @@ fn shape_density(shape: ShapeSample) -> f32 {
 
 // The footprint of a ray's sample, where a pixel is `width` metres wide.
 fn footprint_along(direction: vec3f, climb: f32, width: f32) -> Footprint {
-    return Footprint(vec3f(length(direction.xz), max(climb, 0.0), max(-climb, 0.0)) + BENDING_MARGIN, width, 0.0);
+    return Footprint(vec3f(length(direction.xz), max(climb, 0.0), max(-climb, 0.0)) + BENDING_MARGIN, width, 0.0, 0.0);
 }
 
 // The mean of `saturate` along a straight run from one signed distance to another. It integrates an edge in closed
