@@ -75,7 +75,7 @@ fn scout_slab(bundle: Bundle, scouted: ptr<function, Scouted>, crossing: Crossin
         } else {
             here = slab_shape(slab.members, point, footprint).sum;
         }
-        let clear = max(here.safe_step - footprint.margin, GUIDE_RELAXATION * here.heuristic_step) * f32(here.signed_distance < 0.0);
+        let clear = max(here.safe_step - footprint.margin, GUIDE_RELAXATION * here.heuristic_step * f32(here.signed_distance < 0.0));
         is_joined = is_joined && clear > 0.0;
         keep_gap(scouted, gap, crossing.index, select(steps, 0.0, is_joined));
         gap = vec2f(select(t, gap.x, is_joined), t);

@@ -9,7 +9,7 @@ import package::maths::curved_ray::{CurvedRay, ray_climb, ray_point};
 import package::medium::gaps::gap_ends_in;
 import package::medium::mask::UNMASKED;
 import package::medium::shapes::genus::genus_shape;
-import package::medium::shapes::sample::{ShapeSample, footprint_along, mean_ramp};
+import package::medium::shapes::sample::{ShapeSample, footprint_along, mean_ramp, shape_density};
 import package::medium::slabs::{Crossing, crossing_at, first_visit};
 import package::medium::whole::{SlabSample, slab_shape, slot_of};
 import package::rust::{Gaps, LAYER_SLOTS, Lens, MARKS, MARK_DITHER, SHORT_SPAN, SPENT, STRATA, STRATUM_WIDTHS};
@@ -48,16 +48,10 @@ struct OpacityMarch {
     // The optical depths of the four points, and their distances. One not yet reached is where the cloud last ended.
     marks: vec4f,
     distances: vec4f,
-    // The clouds at each, packed to save registers.
-    present: vec4u,
+    // A byte for each, to save registers: the index of its slab, and in the low three bits the cloud that counts most.
+    present: u32,
     // Distance times optical depth, summed.
     moment: f32,
-}
-
-// The clouds at a marked point: a bit for each cloud of its slab, and the index of the one that counts most.
-struct Present {
-    members: u32,
-    leader: u32,
 }
 
 // Four points along a ray, nearest first, each of which stands for one stratum of opacity.
@@ -107,13 +101,19 @@ fn dimmed_beyond(strata: Strata, t: f32, transmittance: f32) -> Strata {
     return Strata(strata.distances, select(strata.weights * transmittance, strata.weights, strata.distances < vec4f(t)));
 }
 
-// The clouds at one of the four points.
-fn present_at(march: OpacityMarch, point: u32) -> Present {
-    return Present(march.present[point] & 0xffffu, (march.present[point] >> 16u) % LAYER_SLOTS);
+// The cloud that counts most at one of the four points.
+fn leader_at(present: u32, point: u32) -> u32 {
+    return (present >> (8u * point)) % LAYER_SLOTS;
+}
+
+// For each of the points, a bit for each cloud of its slab.
+fn members_at(present: u32) -> vec4u {
+    let slabs = (vec4u(present) >> vec4u(0u, 8u, 16u, 24u)) / LAYER_SLOTS % (2u * LAYER_SLOTS);
+    return vec4u(medium.slabs[slabs.x].members, medium.slabs[slabs.y].members, medium.slabs[slabs.z].members, medium.slabs[slabs.w].members);
 }
 
 // Adds a step between two distances, over which the signed distance runs from `inside.x` to `inside.y`.
-fn add_step(march: ptr<function, OpacityMarch>, step: vec2f, inside: vec2f, extinction: f32, delta_scale: f32, present: Present) {
+fn add_step(march: ptr<function, OpacityMarch>, step: vec2f, inside: vec2f, extinction: f32, delta_scale: f32, present: u32) {
     let depth = extinction * (step.y - step.x) * mean_ramp(inside.x, inside.y);
     if depth <= 0.0 {
         return;
@@ -122,7 +122,9 @@ fn add_step(march: ptr<function, OpacityMarch>, step: vec2f, inside: vec2f, exti
     let cloudy = select(step, vec2f(surface), inside < vec2f(0.0));
     let open = march.marks >= vec4f(march.depth);
     let share = saturate((march.marks - march.depth) / depth);
-    march.present = select(march.present, vec4u(present.members | (present.leader << 16u)), open);
+    let bytes = select(vec4u(0u), vec4u(0xffu, 0xff00u, 0xff0000u, 0xff000000u), open);
+    let changed = bytes.x | bytes.y | bytes.z | bytes.w;
+    march.present = (march.present & ~changed) | ((present * 0x01010101u) & changed);
     march.distances = select(march.distances, cloudy.x + (cloudy.y - cloudy.x) * share, open);
     march.moment += depth * 0.5 * (cloudy.x + cloudy.y);
     march.depth += depth;
@@ -196,7 +198,7 @@ fn cross_volumes(stepper: Stepper, march: ptr<function, OpacityMarch>, crossing:
         }
         let extinction = 0.5 * (before.extinction + here.sum.extinction);
         let inside = vec2f(before.signed_distance, here.sum.signed_distance);
-        add_step(march, vec2f(start, t), inside, extinction, delta_scale, Present(slab.members, here.leader));
+        add_step(march, vec2f(start, t), inside, extinction, delta_scale, crossing.index * LAYER_SLOTS + here.leader);
         if t >= span.y || march.depth >= limit {
             break;
         }
@@ -204,7 +206,7 @@ fn cross_volumes(stepper: Stepper, march: ptr<function, OpacityMarch>, crossing:
         before = here.sum;
         var ahead = t + skip_from(stepper, here, t, slab.standoff, march.depth);
         let gaps = select(vec4f(0.0), gap_ends, stepper.gaps.starts <= vec4f(ahead));
-        ahead = max(ahead, max(max(gaps.x, gaps.y), max(gaps.z, gaps.w)) * f32(here.sum.signed_distance <= 0.0));
+        ahead = max(ahead, max(max(gaps.x, gaps.y), max(gaps.z, gaps.w)) * f32(shape_density(here.sum) <= 0.0));
         let skipped = lattice_index(lattice, ahead);
         index = max(index + 1.0, floor(skipped + SKIP_ROUNDING * stepper.relaxation * f32(here.sum.heuristic_step > 0.0)));
         t = clamp(lattice_distance(lattice, index), t, span.y);
@@ -218,7 +220,7 @@ fn march_volumes(stepper: Stepper, reach: f32) -> OpacityMarch {
 
 // Finds where the optical depths `marks` are reached, and stops at the optical depth `limit`.
 fn march_volumes_until(stepper: Stepper, reach: f32, marks: vec4f, limit: f32) -> OpacityMarch {
-    var march = OpacityMarch(0.0, 0.0, marks, vec4f(0.0), vec4u(0u), 0.0);
+    var march = OpacityMarch(0.0, 0.0, marks, vec4f(0.0), 0u, 0.0);
     var visit = first_visit(0u, medium.slab_count, stepper.highest);
     if medium.slab_count > 0u {
         loop {

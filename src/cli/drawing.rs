@@ -63,12 +63,23 @@ impl Painter {
         Ok(Self { method: method.unwrap_or(Method::Cpu), sky, batch: 0, gpu })
     }
 
+    /// One picture, which stands alone.
     pub fn paint(&mut self, scene: &Scene, still: &Still, job: &mut Job) -> Result<Picture> {
-        self.sky.update(scene)?;
+        self.paint_frame(|_| scene.clone(), 0, still, job)
+    }
+
+    /// Frame `number` of a sequence.
+    pub fn paint_frame(
+        &mut self,
+        scene_at: impl Fn(u32) -> Scene,
+        number: u32,
+        still: &Still,
+        job: &mut Job,
+    ) -> Result<Picture> {
+        self.sky.update(&scene_at(number))?;
         let progress = &mut |share| job.report(share);
         let picture = if let Some((gpu, renderer)) = &mut self.gpu {
-            renderer.set_sky(self.sky.clone());
-            let picture = renderer.still(still, progress);
+            let picture = renderer.frame(scene_at, number, still, progress);
             gpu.check().and(picture)
         } else if self.method == Method::Trace {
             cloudmarch::trace::render_batch(&self.sky, still, self.batch, progress)

@@ -120,7 +120,7 @@ pub fn run(options: &Options) -> Result<()> {
         let mut painter = Painter::new(options.renderer, &scene_at(frames.start))?;
         let mut job = Job::new(frames.len() as u32);
         let fps = options.play_fps.unwrap_or(if options.fps < 5.0 { 24.0 } else { options.fps });
-        let pictures = frames.map(|frame| painter.paint(&scene_at(frame), &still, &mut job));
+        let pictures = frames.map(|frame| painter.paint_frame(scene_at, frame, &still, &mut job));
         return write_animation(&options.output, &scene, fps, pictures);
     }
 
@@ -146,7 +146,7 @@ pub fn run(options: &Options) -> Result<()> {
     let mut job = Job::new(to_draw.len() as u32);
     for frame in to_draw {
         let scene = scene_at(frame);
-        destination(frame)?.write(&painter.paint(&scene, &still, &mut job)?, &scene)?;
+        destination(frame)?.write(&painter.paint_frame(scene_at, frame, &still, &mut job)?, &scene)?;
     }
     drop(job);
     let is_environment = !matches!(scene.camera.projection, Projection::Perspective | Projection::Orthographic);

@@ -63,7 +63,7 @@ impl Picture {
     }
 }
 
-/// What a renderer finds along a ray, or the mean over a pixel's rays. Twin of `RayResult` in `shaders/gpu/march.wgsl`.
+/// What a renderer finds along a ray, or the mean over a pixel's rays. The march writes it as two images.
 #[repr(C)]
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct RayResult {

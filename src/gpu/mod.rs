@@ -15,6 +15,7 @@ mod reconstruction;
 mod recorder;
 mod renderer;
 mod resources;
+mod sequence;
 mod shaders;
 mod sky_tables;
 mod still;

@@ -11,6 +11,7 @@ use crate::maths::layout::shader_bytes;
 use crate::scene::Scene;
 use crate::{Error, Result};
 use glam::DVec3;
+use std::sync::OnceLock;
 
 /// Draws one sky, into any number of [`Viewport`]s or as finished stills.
 ///
@@ -23,7 +24,11 @@ pub struct Renderer {
     pub(super) tables: SkyTables,
     pub(super) light: LightPasses,
     pub(super) schedule: LightSchedule,
+    /// The scene whose finished light the volume holds, if it holds any one's.
+    pub(super) solved_for: Option<Scene>,
     pub(super) marches: Marches,
+    /// The pass that sums a still's rays, once one has been drawn.
+    pub(super) gather: OnceLock<wgpu::ComputePipeline>,
     /// A sky whose march is still being compiled. Until it is, `sky` is this one with the layers that it had before.
     awaited: Option<Sky>,
     pub(super) timer: Option<Timer>,
@@ -58,7 +63,9 @@ impl Renderer {
             tables,
             light,
             schedule,
+            solved_for: None,
             marches,
+            gather: OnceLock::new(),
             awaited: None,
             timer: None,
             host_origin: DVec3::ZERO,
@@ -115,6 +122,7 @@ impl Renderer {
         if same_files && sky.scene() == self.sky.scene() {
             return;
         }
+        self.solved_for.take_if(|_| !same_files);
         let jumped = !same_files || sky.scene().jumps_from(self.sky.scene());
         self.tables.update(&self.device, &self.queue, &sky, Some(&self.sky));
         self.schedule.sky_changed(&sky, &self.sky, jumped);
@@ -150,8 +158,14 @@ impl Renderer {
         March { pipelines, sky: self.tables.bound.clone(), volume: self.light.volume.clone() }
     }
 
-    pub(super) fn record_light(&mut self, encoder: &mut wgpu::CommandEncoder, steps: &[Step]) {
+    /// Tells the shaders where the light volume's cascades lie, as the camera now sees them.
+    pub(super) fn place_light(&self) {
         self.queue.write_buffer(&self.tables.grid, 0, &shader_bytes(&self.schedule.grid()));
+    }
+
+    pub(super) fn record_light(&mut self, encoder: &mut wgpu::CommandEncoder, steps: &[Step]) {
+        self.place_light();
+        self.solved_for.take_if(|_| !steps.is_empty());
         let mut recorder = Recorder { encoder, timer: self.timer.as_mut() };
         steps.iter().for_each(|&step| self.light.record(&mut recorder, &self.tables.bound, step));
         self.changes += u64::from(!steps.is_empty());

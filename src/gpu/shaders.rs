@@ -9,7 +9,9 @@ use crate::medium::whole::MediumData;
 use include_dir::{Dir, include_dir};
 use std::borrow::Cow;
 use std::sync::LazyLock;
-use wesl::{CompileOptions, Mangler, ModulePath, NoMangler, ResolveError, Resolver};
+use wesl::error::ResolveError;
+use wesl::syntax::{ModulePath, TranslationUnit};
+use wesl::{CompileOptions, Mangler, ManglerKind, Resolver};
 
 pub static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
 
@@ -92,21 +94,28 @@ impl Mangler for Prefixed {
 }
 
 /// The WGSL of a module and all that it uses, with the `flags` set for `@if`.
-pub fn link(module: &str, given: &str, mangler: &impl Mangler, flags: &[(&str, bool)]) -> String {
-    let mut options = CompileOptions { mangle_root: true, keep_root: true, validate: false, ..Default::default() };
+pub fn link(module: &str, given: &str, flags: &[(&str, bool)]) -> TranslationUnit {
+    // Every name is unique and is kept as it is, so that drivers' messages and `override` switches use it.
+    let mut options = CompileOptions {
+        mangler: ManglerKind::None,
+        keep_main: true,
+        validate: false,
+        visibility: false,
+        ..Default::default()
+    };
     options.features.flags.extend(flags.iter().map(|&(name, on)| (name.into(), on.into())));
     let root = format!("package::{module}").parse().expect("a module's name");
-    wesl::compile(&root, &Sources(given), mangler, &options)
-        .unwrap_or_else(|error| panic!("{module}: {error}"))
-        .to_string()
+    wesl::compile(&root, &options, &Sources(given)).unwrap_or_else(|error| panic!("{module}: {error}")).syntax
 }
 
 /// The shader `shaders/gpu/passes/{pass}.wgsl`.
 pub fn pass_source(pass: &str, workarounds: Workarounds) -> String {
-    link(&format!("gpu::passes::{pass}"), "", &NoMangler, &workarounds.flags())
+    link(&format!("gpu::passes::{pass}"), "", &workarounds.flags()).to_string()
 }
 
 /// The functions for a host's shaders, with their bindings in `group`.
 pub fn host_source(group: u32) -> String {
-    link("gpu::host", &format!("const HOST_GROUP = {group};"), &Prefixed, &[("HOST", true)])
+    let mut linked = link("gpu::host", &format!("const HOST_GROUP = {group};"), &[("HOST", true)]);
+    wesl::pass::mangle(&mut linked, &ModulePath::new_root(), &Prefixed);
+    linked.to_string()
 }

@@ -16,7 +16,9 @@ use crate::lighting::shade_grid::{STILL_ROWS, node_count};
 use crate::maths::layout::shader_bytes;
 use glam::UVec2;
 
-const TILE_SIDE: u32 = 48 * SQUARE;
+pub const TILE_SIDE: u32 = 48 * SQUARE;
+/// The steps of the light volume in one submission, which keeps it short for the same reason.
+const STEPS_AT_ONCE: usize = 8;
 
 impl Renderer {
     /// Draws a finished picture of the current sky. It submits work and waits for it.
@@ -25,25 +27,34 @@ impl Renderer {
     }
 
     pub(crate) fn still_in_tiles(&mut self, still: &Still, side: u32, progress: Progress) -> Result<Picture> {
+        Shot::new(self.sky(), still)?;
         self.finish_compiling();
-        let (sky, device, queue) = (self.sky.clone(), self.device.clone(), self.queue.clone());
-        let shot = Shot::new(&sky, still)?;
         if still.pass.is_light() {
-            for steps in self.schedule.finish().chunks(8) {
-                run(&device, &queue, |encoder| self.record_light(encoder, steps))?;
-            }
+            self.solve_light()?;
         }
+        self.paint(still, side, progress)
+    }
 
+    /// Makes the light volume exactly the current sky's, and waits for it.
+    pub(super) fn solve_light(&mut self) -> Result<()> {
+        self.finish_compiling();
+        let (device, queue) = (self.device.clone(), self.queue.clone());
+        for steps in self.schedule.finish().chunks(STEPS_AT_ONCE) {
+            run(&device, &queue, |encoder| self.record_light(encoder, steps))?;
+        }
+        self.solved_for = Some(self.sky.scene().clone());
+        Ok(())
+    }
+
+    /// Draws the current sky with the light as it stands, in tiles of `side` pixels.
+    pub(super) fn paint(&self, still: &Still, side: u32, progress: Progress) -> Result<Picture> {
+        let (device, queue, shot) = (&self.device, &self.queue, Shot::new(&self.sky, still)?);
+        let largest = shot.size.min(UVec2::splat(side));
         let bytes = |size: UVec2| u64::from(size.element_product()) * size_of::<RayResult>() as u64;
-        let images = RayImages::new(&device, UVec2::splat(side), node_count(shot.size, STILL_ROWS));
-        let pixels = buffer(
-            &device,
-            "tile",
-            bytes(UVec2::splat(side)),
-            wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC,
-        );
+        let images = RayImages::new(device, largest, node_count(shot.size, STILL_ROWS));
+        let pixels = buffer(device, "tile", bytes(largest), wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC);
         let gathered = bind(
-            &device,
+            device,
             "gather",
             &[
                 Slot::Uniform(&images.rays),
@@ -53,10 +64,11 @@ impl Renderer {
                 Slot::Input(&images.squares),
             ],
         );
-        let (march, gather) = (self.march(), compute_pipeline(&device, "gather", &[], &[&gathered]));
+        let (march, gather) =
+            (self.march(), self.gather.get_or_init(|| compute_pipeline(device, "gather", &[], &[&gathered])));
         if still.pass.is_light() {
             queue.write_buffer(&images.rays, 0, &shader_bytes(&Rays { lens: shot.lens, ..Rays::default() }));
-            run(&device, &queue, |encoder| march.shade_air(&mut Recorder { encoder, timer: None }, &images))?;
+            run(device, queue, |encoder| march.shade_air(&mut Recorder { encoder, timer: None }, &images))?;
         }
         shot.develop(side, progress, |tile, _| {
             let lattice =
@@ -67,16 +79,16 @@ impl Renderer {
                 for sequence in round {
                     let rays = Rays { offset: ray_offset(sequence), sequence, ..lattice };
                     queue.write_buffer(&images.rays, 0, &shader_bytes(&rays));
-                    run(&device, &queue, |encoder| {
+                    run(device, queue, |encoder| {
                         let mut recorder = Recorder { encoder, timer: None };
                         if sequence == 0 {
                             march.guide(&mut recorder, &images, tile.size);
                         }
                         march.march(&mut recorder, "march", &images, row);
-                        recorder.compute("gather", &gather, &[&gathered], row.extend(1));
+                        recorder.compute("gather", gather, &[&gathered], row.extend(1));
                     })?;
                 }
-                read_back(&device, &queue, bytes(tile.size), |encoder, out| {
+                read_back(device, queue, bytes(tile.size), |encoder, out| {
                     encoder.copy_buffer_to_buffer(&pixels, 0, out, 0, bytes(tile.size));
                 })
             })

@@ -41,8 +41,7 @@ fn evaluate(body: &str, cases: &[[Vec4; 4]]) -> Vec<Vec4> {
     );
     GPU.queue.write_buffer(&data, 0, bytemuck::cast_slice(cases));
     let bound = bind(&GPU.device, "cases", &[Slot::Storage(&data)]);
-    let pipeline =
-        pipeline_from_source(&GPU.device, "test", link("given", &source, &wesl::NoMangler, &[]), &[], &[&bound]);
+    let pipeline = pipeline_from_source(&GPU.device, "test", link("given", &source, &[]).to_string(), &[], &[&bound]);
     let results = read_back::<[Vec4; 4]>(&GPU.device, &GPU.queue, data.size(), |encoder, out| {
         Recorder { encoder, timer: None }.compute("test", &pipeline, &[&bound], UVec3::new(cases.len() as u32, 1, 1));
         encoder.copy_buffer_to_buffer(&data, 0, out, 0, None);

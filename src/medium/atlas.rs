@@ -1,6 +1,7 @@
 //! Packing a scene's grids into one texture.
 
 use super::assets::Assets;
+use super::empty_space::EmptySpace;
 use super::grid_file::{Grid, MAX_GRID_CELLS};
 use crate::maths::texture::Texture;
 use crate::scene::{Kind, Layer};
@@ -22,11 +23,14 @@ pub struct Packed {
     pub high: Vec3,
     /// The atlas holds values over this.
     pub peak: f32,
+    /// The size of a block of its empty space, as a share of its own.
+    pub block: Vec3,
     /// From a place in the grid's box, in `0..1`, to its coordinate in the atlas.
     pub atlas_from_box: Mat4,
 }
 
 pub struct Grids {
+    /// Extinction over its grid's peak, or far from any cloud, minus the blocks of empty space round a cell.
     pub atlas: Texture<f32>,
     packed: Vec<Packed>,
 }
@@ -64,6 +68,7 @@ impl Grids {
             low: stacked.grid.low,
             high: stacked.grid.high,
             peak: stacked.peak,
+            block: stacked.empty_space.block(&stacked.grid),
             atlas_from_box: stacked.atlas_from_box(size),
         });
         Ok(Some(Self { atlas, packed: packed.collect() }))
@@ -85,6 +90,7 @@ fn check_atlas(cells: u64, size: UVec3) -> std::result::Result<(), String> {
 /// A grid in the atlas. They are stacked along z, each with its end slices repeated so that filtering never mixes two.
 struct Stacked {
     grid: Arc<Grid>,
+    empty_space: EmptySpace,
     peak: f32,
     /// Which of the grid's axes lies along each of the atlas's, and the grid's size that way round.
     axes: [usize; 3],
@@ -101,13 +107,21 @@ impl Stacked {
             axes.sort_by_key(|&axis| std::cmp::Reverse(grid.size[axis]));
         }
         let peak = grid.values.iter().copied().fold(1e-9, f32::max);
-        Self { size: axes.map(|axis| grid.size[axis]).into(), grid, peak, axes, start }
+        Self {
+            size: axes.map(|axis| grid.size[axis]).into(),
+            empty_space: EmptySpace::new(&grid),
+            grid,
+            peak,
+            axes,
+            start,
+        }
     }
 
     fn texel(&self, at: UVec3) -> f32 {
         let at = at.with_z((at.z - self.start).saturating_sub(1)).min(self.size - 1);
-        let strides = [1, self.grid.size.x, self.grid.size.x * self.grid.size.y];
-        self.grid.values[at.dot(self.axes.map(|axis| strides[axis]).into()) as usize] / self.peak
+        let mut cell = UVec3::ZERO;
+        (0..3).for_each(|along| cell[self.axes[along]] = at[along]);
+        self.grid.value(cell) / self.peak - self.empty_space.clear_blocks(cell)
     }
 
     fn atlas_from_box(&self, atlas: UVec3) -> Mat4 {

@@ -128,7 +128,8 @@ impl Medium {
         }
         if let Some(grid) = self.grids.find(layer) {
             let (corner, size) = ((grid.low.as_dvec3() - camera).as_vec3(), grid.high - grid.low);
-            data.grids[slot] = GridShape { atlas_from_box: grid.atlas_from_box, corner, size };
+            let block = (grid.block * size).min_element();
+            data.grids[slot] = GridShape { atlas_from_box: grid.atlas_from_box, corner, size, block };
             (cloud.base, cloud.thickness) = (grid.low.y.max(0.0), grid.high.y - grid.low.y.max(0.0));
             (cloud.extinction, cloud.standoff) = (cloud.extinction * grid.peak, size.min_element());
         }

@@ -45,6 +45,11 @@ pub fn check_bounds(low: Vec3, high: Vec3) -> std::result::Result<(), String> {
 }
 
 impl Grid {
+    #[inline]
+    pub(crate) fn value(&self, cell: UVec3) -> f32 {
+        self.values[(cell.x + self.size.x * (cell.y + self.size.y * cell.z)) as usize]
+    }
+
     /// Reads a `.vol` file of one float32 channel.
     pub fn load(path: &Path) -> Result<Self> {
         let file = std::fs::File::open(path).map_err(|problem| Error::unreadable(path, problem))?;

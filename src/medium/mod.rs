@@ -4,6 +4,7 @@ pub mod assets;
 pub mod atlas;
 pub mod cloud;
 pub mod coverage;
+pub mod empty_space;
 pub mod from_scene;
 pub mod grid_file;
 pub mod mask;

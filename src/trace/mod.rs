@@ -1,6 +1,5 @@
 //! A volumetric path tracer over the same medium: the ground truth for the real-time light.
 
-mod empty_space;
 mod path;
 mod still;
 mod tracking;

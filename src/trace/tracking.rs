@@ -1,7 +1,6 @@
 //! Delta and ratio tracking through the clouds, by null collisions
 //! (Woodcock 1965; Novák, Selle and Jarosz 2014).
 
-use super::empty_space::EmptySpace;
 use crate::maths::curved_ray::CurvedRay;
 use crate::maths::functions::FAR;
 use crate::maths::random::Random;
@@ -47,7 +46,7 @@ struct Stretch<'a> {
     /// One over the most that its extinction can be.
     shortest_path: f32,
     /// For a slab that is one grid.
-    lone_grid: Option<(&'a GridShape, EmptySpace)>,
+    lone_grid: Option<&'a GridShape>,
 }
 
 impl Stretch<'_> {
@@ -55,7 +54,7 @@ impl Stretch<'_> {
     #[inline]
     fn span(&self, ray: &CurvedRay, rising: bool, reach: f32) -> Vec2 {
         let span = ray.span(self.slab.base, self.slab.top, rising, reach);
-        let Some((grid, _)) = &self.lone_grid else { return span };
+        let Some(grid) = self.lone_grid else { return span };
         let (corner, size) = (grid.corner.xz() - ray.origin.xz(), grid.size.xz());
         let (near, far) = (corner / ray.direction.xz(), (corner + size) / ray.direction.xz());
         Vec2::new(span.x.max(near.min(far).max_element()), span.y.min(near.max(far).min_element()))
@@ -72,10 +71,7 @@ impl<'a> Tracking<'a> {
         let stretches = slabs_of(medium.clouds(), |cloud| !cloud.is_sheet()).into_iter().map(|slab| {
             let clouds: Vec<_> = bits(slab.members).map(|index| &medium.data.clouds[index]).collect();
             let lone_grid = match clouds[..] {
-                [only] if only.form == FORM_GRID => {
-                    let grid = &medium.data.grids[only.slot as usize];
-                    Some((grid, EmptySpace::new(grid, &medium.grids.atlas)))
-                }
+                [only] if only.form == FORM_GRID => Some(&medium.data.grids[only.slot as usize]),
                 _ => None,
             };
             Stretch {
@@ -112,21 +108,17 @@ impl<'a> Tracking<'a> {
                     break;
                 }
                 let point = ray.point(t);
-                let mut safe_step = stretch.lone_grid.as_ref().map_or(0.0, |(_, empty_space)| empty_space.at(point));
-                if safe_step <= 0.0 {
-                    let (footprint, mut density, mut blamed) =
-                        (Footprint::along(ray.direction, ray.climb(t), 0.0), 0.0, None);
-                    safe_step = FAR;
-                    for &cloud in &stretch.clouds {
-                        let shape = self.medium.cloud_shape(cloud, point, footprint);
-                        (density, safe_step) = (density + shape.density(), safe_step.min(shape.safe_step));
-                        if shape.density() > 0.0 && (blamed.is_none() || random.unit() * density < shape.density()) {
-                            blamed = Some(cloud);
-                        }
+                let footprint = Footprint::along(ray.direction, ray.climb(t), 0.0);
+                let (mut density, mut blamed, mut safe_step) = (0.0, None, FAR);
+                for &cloud in &stretch.clouds {
+                    let shape = self.medium.cloud_shape(cloud, point, footprint);
+                    (density, safe_step) = (density + shape.density(), safe_step.min(shape.safe_step));
+                    if shape.density() > 0.0 && (blamed.is_none() || random.unit() * density < shape.density()) {
+                        blamed = Some(cloud);
                     }
-                    if blamed.is_some_and(|cloud| meet(t, density * stretch.shortest_path, cloud, random)) {
-                        return;
-                    }
+                }
+                if blamed.is_some_and(|cloud| meet(t, density * stretch.shortest_path, cloud, random)) {
+                    return;
                 }
                 // A branch, not `max`: the next step's place then need not wait for this lookup.
                 if safe_step > stretch.shortest_path {

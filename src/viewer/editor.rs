@@ -7,12 +7,14 @@ use super::export::Export;
 use super::shot::Shot;
 use super::tracing::Tracing;
 use super::watch::Watch;
-use cloudmarch::{Quality, Result, Sky};
+use cloudmarch::{Quality, Result, Scene, Sky};
 
 pub struct Editor {
     pub document: Document,
     /// The last scene that could be drawn.
     pub sky: Sky,
+    /// The scene that the sky was last brought up to date with, or failed to be.
+    prepared: Option<Scene>,
     /// The maps and grids that the sky was made from.
     assets: Watch,
     pub browser: Browser,
@@ -46,6 +48,7 @@ impl Editor {
             assets,
             browser: Browser::default(),
             sky: Sky::new(&document.scene)?,
+            prepared: None,
             document,
             selected: 0,
             paused: false,
@@ -107,7 +110,10 @@ impl Editor {
         if !context.input(|input| input.pointer.any_down()) && !context.text_edit_focused() {
             self.document.settle();
         }
-        self.fault = self.sky.update(&self.document.scene).err().map(|error| error.to_string());
+        if self.prepared.as_ref() != Some(&self.document.scene) {
+            self.fault = self.sky.update(&self.document.scene).err().map(|error| error.to_string());
+            self.prepared = Some(self.document.scene.clone());
+        }
     }
 
     /// Takes in what has changed on disk: the scene file, or its maps and grids. True if anything has.
@@ -143,7 +149,7 @@ impl Editor {
 
     /// Takes a sky whose files may differ though its scene does not, and forgets what was worked out from the last.
     pub fn replace_sky(&mut self, sky: Sky) {
-        self.sky = sky;
+        (self.sky, self.prepared) = (sky, None);
         self.tracing.iter_mut().for_each(|tracing| *tracing = Tracing::default());
         self.shot.iter_mut().for_each(Shot::forget);
     }

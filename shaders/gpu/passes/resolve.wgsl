@@ -70,37 +70,33 @@ fn corners_of(image: texture_2d<f32>, first: vec2i, last: vec2i) -> mat4x4f {
     );
 }
 
-// What a cell knows of this frame.
-struct NewRays {
-    // Its first pixel, its motion, and its frames of history.
+// What this frame's rays do to a cell.
+struct Correction {
+    // Its first pixel.
     corner: vec2f,
-    motion: vec3f,
-    // The rays at its corners, and their innovations.
-    lights: mat4x4f,
+    // The innovations at its corners, and the shares of them that are interpolated and that stay near their rays.
     innovations: mat4x4f,
+    wide: f32,
+    near: f32,
+    // The colours that it is held between.
     low: vec4f,
     high: vec4f,
 }
 
-// Corrects and stores the pixel at `within` in its cell. One that has no history interpolates the rays.
-fn store_pixel(frame: Frame, cell: NewRays, within: vec2f, moved: vec4f) {
-    let pixel = cell.corner + within;
+// Corrects and stores the pixel at `within` in a cell.
+fn store_pixel(frame: Frame, cell: Correction, within: vec2f, moved: vec4f) {
     let apart = vec4f(within, frame.rays.spacing - within);
     let linear = apart.zwxy / frame.rays.spacing;
-    let bilinear = linear.xzxz * linear.yyww;
     let near = near_share(frame, apart);
-    let wide = wide_gain(frame, cell.motion.z);
-    let corrected = moved + cell.innovations * (wide * bilinear + max(own_gain(frame) - wide, 0.0) * near.xzxz * near.yyww);
-    let held = select(corrected, clamp(corrected, cell.low, cell.high), frame.moving > 0.0);
-    let has_history = cell.motion.z > 0.0 && is_on_screen(frame.rays.lens, pixel + 0.5 + cell.motion.xy);
-    let light = select(cell.lights * bilinear, held, has_history);
-    if is_on_screen(frame.rays.lens, pixel + 0.5) && within.x < frame.rays.spacing {
-        textureStore(history_out, vec2u(pixel), storable(rounded_to_half(max(light, vec4f(0.0)))));
+    let gains = cell.wide * linear.xzxz * linear.yyww + cell.near * near.xzxz * near.yyww;
+    let light = clamp(moved + cell.innovations * gains, cell.low, cell.high);
+    if is_on_screen(frame.rays.lens, cell.corner + within + 0.5) && within.x < frame.rays.spacing {
+        textureStore(history_out, vec2u(cell.corner + within), storable(rounded_to_half(light)));
     }
 }
 
-// The same for a row of the cell.
-fn store_row(frame: Frame, cell: NewRays, down: f32, moved: Row) {
+// The same for a row of it.
+fn store_row(frame: Frame, cell: Correction, down: f32, moved: Row) {
     store_pixel(frame, cell, vec2f(0.0, down), moved[0]);
     store_pixel(frame, cell, vec2f(1.0, down), moved[1]);
     store_pixel(frame, cell, vec2f(2.0, down), moved[2]);
@@ -111,20 +107,19 @@ fn store_row(frame: Frame, cell: NewRays, down: f32, moved: Row) {
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let frame = this_frame;
     let rays = frame.rays;
-    let index = vec2u(id.x, 2u * id.y / u32(rays.spacing));
-    let down = f32(2u * id.y) - f32(index.y) * rays.spacing;
+    let cell = vec2i(vec2u(id.x, 2u * id.y / u32(rays.spacing)));
+    let down = f32(2u * id.y) - f32(cell.y) * rays.spacing;
     let last = vec2i(rays.count);
-    let corner = cell_corner(rays, index);
-    let motion = texel_near(cell_motion, vec2i(index), last).xyz;
+    let corner = cell_corner(rays, vec2u(cell));
+    let motion = texel_near(cell_motion, cell, last);
     let moved = moved_rows(vec2i(corner + vec2f(0.0, down)), motion.xy, vec2i(vec2f(rays.lens.width, rays.lens.height)));
-    let cell = NewRays(
-        corner,
-        motion,
-        corners_of(ray_light, vec2i(index) - 1, last - 1),
-        corners_of(cell_innovation, vec2i(index), last),
-        texel_near(cell_low, vec2i(index), last),
-        texel_near(cell_high, vec2i(index), last),
-    );
-    store_row(frame, cell, down, moved[0]);
-    store_row(frame, cell, down + 1.0, moved[1]);
+
+    // With no history the image is black, so the rays are their own innovations, and are interpolated whole.
+    let kept = f32(motion.z > 0.0);
+    let innovations = corners_of(cell_innovation, cell, last) * kept + corners_of(ray_light, cell - 1, last - 1) * (1.0 - kept);
+    let wide = select(1.0, wide_gain(frame, motion.z), motion.z > 0.0);
+    let near = max(own_gain(frame) - wide, 0.0);
+    let correction = Correction(corner, innovations, wide, near, texel_near(cell_low, cell, last), texel_near(cell_high, cell, last));
+    store_row(frame, correction, down, moved[0] * kept);
+    store_row(frame, correction, down + 1.0, moved[1] * kept);
 }

@@ -81,8 +81,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let previous = cell_corner(rays, ray + 1u) + 0.5 + motion.xy;
     let innovation = (textureLoad(ray_light, ray, 0) - sharp_history(history, bilinear, previous)) * f32(is_on_screen(rays.lens, previous));
     let slack = BOUNDS_SLACK * (high - low);
-    textureStore(low_out, id.xy, storable(max(low - slack, DARKEST_SHARE * low)));
-    textureStore(high_out, id.xy, storable(high + slack));
+    // At rest the history cannot be wrong, and nothing holds it.
+    textureStore(low_out, id.xy, storable(max(low - slack, DARKEST_SHARE * low) * frame.moving));
+    textureStore(high_out, id.xy, storable(select(vec4f(HALF_LIMIT), high + slack, frame.moving > 0.0)));
     textureStore(innovation_out, id.xy, storable(innovation));
     textureStore(motion_out, id.xy, storable(vec4f(motion.xy, frames, 0.0)));
 }

@@ -15,6 +15,9 @@ fn grid_shape(cloud: Cloud, box: GridShape, point: vec3f, masking: Masking) -> S
         return smooth_sample(-1.0, 0.0, beyond);
     }
     var shape = uniform_shape(cloud, masking);
-    shape.extinction *= textureSampleLevel(grids, clamped, (box.atlas_from_box * vec4f(within, 1.0)).xyz, 0.0).x;
+    // Far from any cloud, the atlas holds minus the blocks of empty space.
+    let value = textureSampleLevel(grids, clamped, (box.atlas_from_box * vec4f(within, 1.0)).xyz, 0.0).x;
+    shape.extinction *= max(value, 0.0);
+    shape.safe_step = max(shape.safe_step, -value * box.block);
     return shape;
 }

@@ -15,6 +15,8 @@ shared_struct! {
         /// The box's lowest corner, relative to the camera, and its size.
         corner: Vec3,
         size: Vec3,
+        /// The least metres across a block of its empty space.
+        block: f32,
     }
 }
 
@@ -26,5 +28,10 @@ pub fn grid_shape(cloud: &Cloud, grid: &GridShape, atlas: &Texture<f32>, point: 
         return ShapeSample::smooth(-1.0, 0.0, beyond);
     }
     let even = uniform_shape(cloud, masking);
-    ShapeSample { extinction: even.extinction * atlas.clamped_3d(grid.atlas_from_box.transform_point3(within)), ..even }
+    let value = atlas.clamped_3d(grid.atlas_from_box.transform_point3(within));
+    ShapeSample {
+        extinction: even.extinction * value.max(0.0),
+        safe_step: even.safe_step.max(-value * grid.block),
+        ..even
+    }
 }
