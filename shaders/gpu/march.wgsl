@@ -38,7 +38,9 @@ fn strata_for_host(points: Points, sheets: Scattering) -> vec4f {
     let covered = sheets.opacity + opacity_before(points.clouds, sheet);
     let on_sheet = select(vec4f(FAR), vec4f(sheet), STRATA < vec4f(covered));
     let in_cloud = select(vec4f(FAR), points.clouds.distances, points.clouds.weights > vec4f(0.0));
-    var metres = min(min(in_cloud, on_sheet), points.obscurant_fronts);
+    // Fog blurs what it scatters forward, so a host's geometry fades by the true extinction, as visibility says.
+    let unscaled = mix(points.obscurant_front.xxxx, points.obscurants.distances, points.obscurant_front.y);
+    var metres = min(min(in_cloud, on_sheet), select(vec4f(FAR), unscaled, STRATA < vec4f(points.obscurant_opacity)));
     metres.y = select(metres.y, JUST_PAST * metres.x, metres.y >= FAR);
     metres.z = select(metres.z, JUST_PAST * metres.y, metres.z >= FAR);
     metres.w = select(metres.w, JUST_PAST * metres.z, metres.w >= FAR);

@@ -30,8 +30,8 @@ struct Points {
     obscurants: Strata,
     // The opacity that the obscurants would have alone.
     obscurant_opacity: f32,
-    // Where a host's geometry meets each of their strata, or FAR.
-    obscurant_fronts: vec4f,
+    // For a host's geometry: the metres at which they begin, and their delta-scaled optical depth over the true one.
+    obscurant_front: vec2f,
     // The true transmittance of the whole ray.
     transmittance: f32,
 }
@@ -69,7 +69,7 @@ fn in_range(t: f32) -> f32 {
 // less the clouds' share, is the obscurants'.
 fn add_obscurants(marching: Marching, volumes: OpacityMarch) -> Points {
     let alone = march_strata(volumes);
-    var points = Points(alone, volumes.depth, volumes.present, Strata(vec4f(FAR), vec4f(0.0)), 0.0, vec4f(FAR), march_transmittance(volumes));
+    var points = Points(alone, volumes.depth, volumes.present, Strata(vec4f(FAR), vec4f(0.0)), 0.0, vec2f(0.0), march_transmittance(volumes));
     if !SEPARATE_GENERA && medium.obscurant_count > 0u {
         let seen_reach = select(alone.distances.w, marching.reach, volumes.depth < SPENT);
         let obscured = march_obscurants(marching.stepper, seen_reach, alone.distances);
@@ -82,9 +82,7 @@ fn add_obscurants(marching: Marching, volumes: OpacityMarch) -> Points {
         let share = max(together - strata_opacity(points.clouds), 0.0) / max(dot(unhidden, vec4f(1.0)), 1e-20);
         points.obscurants = Strata(t, unhidden * share);
         points.obscurant_opacity = strata_opacity(own);
-        // Fog blurs what it scatters forward, so a host's geometry fades by the true extinction, as visibility says.
-        let unscaled = mix(vec4f(obscured.entry), t, obscured.depth.x / max(obscured.depth.y, 1e-20));
-        points.obscurant_fronts = select(vec4f(FAR), unscaled, own.weights > vec4f(0.0));
+        points.obscurant_front = vec2f(obscured.entry, obscured.depth.x / max(obscured.depth.y, 1e-20));
         points.transmittance *= obscured_transmittance(obscured);
     }
     return points;

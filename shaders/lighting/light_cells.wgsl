@@ -1,6 +1,6 @@
 // The light volume's medium, and its sources of light. Twin of src/lighting/light_cells.rs.
 
-import package::bindings::{building_cascade, grid_level, lighting, medium};
+import package::bindings::{ONLY_GENERA, SEPARATE_GENERA, building_cascade, grid_level, lighting, medium};
 import package::lighting::cascades::{cascade_columns, cascade_texel};
 import package::lighting::light_beam::beam_at;
 import package::lighting::light_grid::cell_centre;
@@ -75,7 +75,7 @@ fn cell_depths(own: u32, cell: vec3u) -> vec4f {
                 var extinction = 0.0;
                 if is_sheet(cloud) {
                     extinction = sheet_at(cloud, point.xz, 0.5 * cascade.cell) / SHEET_THICKNESS;
-                } else if cloud.form >= FORM_PRECIPITATION {
+                } else if !SEPARATE_GENERA && cloud.form >= FORM_PRECIPITATION {
                     extinction = shape_density(obscurant_shape(cloud, point, footprint));
                 } else {
                     extinction = shape_density(cloud_shape(volume, point, footprint));
@@ -92,7 +92,7 @@ fn cell_depths(own: u32, cell: vec3u) -> vec4f {
             let optics = cloud.optics;
             let kinds = vec3f(1.0, 1.0 - optics.scaled_albedo * optics.scaled_anisotropy, 1.0 - optics.scaled_albedo);
             let size = medium.grids[slot_of(cloud)].size;
-            let is_too_small = cloud.form == FORM_GRID && max(size.x, size.z) < NARROWEST_GRID * cascade.cell;
+            let is_too_small = !ONLY_GENERA && cloud.form == FORM_GRID && max(size.x, size.z) < NARROWEST_GRID * cascade.cell;
             depths += vec4f((exp(softened) - 1.0) / clumping * kinds, mean) * optics.delta_scale * level.thickness * f32(!is_too_small);
             rest &= rest - 1u;
             if rest == 0u {

@@ -30,9 +30,9 @@ fn nested_at(place: vec2f, blend: f32) -> u32 {
     return min(u32(max(ceil(log2(max(cells, 1e-3)) / log2(CASCADE_RATIO)), 0.0)), NESTED - 1u);
 }
 
-// The same, or a grid's own cascade where that is finer.
+// The same among those that are ready, or a grid's own cascade where that is finer.
 fn cascade_at(place: vec2f, blend: f32) -> u32 {
-    var best = nested_at(place, blend);
+    var best = max(nested_at(place, blend), grid.finest_ready);
     @if(!HOST) if ONLY_GENERA {
         return best;
     }

@@ -5,7 +5,7 @@ import package::bindings::{lighting, medium};
 import package::lighting::light_grid::level_at;
 import package::lighting::light_volume::{Diffuse, light_at};
 import package::lighting::lights::key_light;
-import package::lighting::sun_path::{SunPath, depth_beyond, fog_to_cloud, ground_path};
+import package::lighting::sun_path::{SunPath, depth_beyond, fog_to_cloud};
 import package::maths::curved_ray::local_up;
 import package::medium::optics::optics_phase;
 import package::medium::phase::henyey_greenstein;
@@ -82,9 +82,8 @@ fn hemisphere(point: vec3f, level: f32, way: f32, blend: f32) -> vec4f {
     return vec4f(diffuse.mean * max(1.0 + way * diffuse.moment.y / 1.5, 0.0), diffuse.to_sun);
 }
 
-// The radiance of the matt ground at a point, where the taps found the optical depth `tapped`.
-fn ground_light(point: vec3f, tapped: f32, blend: f32) -> vec3f {
-    let path = ground_path(point);
+// The radiance of the matt ground at a point, whose path's taps found the optical depth `tapped`.
+fn ground_light(point: vec3f, path: SunPath, tapped: f32, blend: f32) -> vec3f {
     // With no taps, the light volume has the depth at the middle of the lowest cloud, which is half of it.
     let to_sun = tapped + depth_beyond(path, blend) * select(2.0, 1.0, path.taps > 0u);
     let direct = key_light(point) * exp(-to_sun - fog_to_cloud(0.0)) * max(dot(lighting.lights[0].direction, local_up(point)), 0.0);

@@ -6,7 +6,7 @@ import package::lighting::light_grid::{cascade_at, fog_above, level_at};
 import package::lighting::light_volume::light_at;
 import package::medium::shapes::sample::{Footprint, ShapeSample, mean_ramp};
 import package::medium::whole::{Volume, cloud_shape};
-import package::rust::{FAR, GROUND_TAPS, GROUND_TAP_REACH, LAYER_SLOTS, TAP_CELLS, TAP_REACH};
+import package::rust::{GROUND_TAPS, TAP_CELLS, TAP_REACH};
 
 // The stretch that is tapped.
 struct SunPath {
@@ -24,26 +24,25 @@ fn exit_toward_light(base: f32, thickness: f32, point: vec3f) -> f32 {
     return max(select(point.y - base, base + thickness - point.y, to_light.y > 0.0), 0.0) / max(abs(to_light.y), 1e-5);
 }
 
-// The path from a point in the cloud `leader`, which is `depth` deep along its ray and `distance` metres away.
-fn cloud_path(point: vec3f, leader: u32, depth: f32, distance: f32, pixel_width: f32) -> SunPath {
+// A path of at most `longest` metres from a point in the cloud `leader`.
+fn sun_path(start: vec3f, leader: u32, longest: f32, taps: u32, pixel_width: f32) -> SunPath {
+    let exit = exit_toward_light(medium.clouds[leader].base, medium.clouds[leader].thickness, start) * f32(taps > 0u);
+    return SunPath(start, min(longest, exit), exit <= longest, taps, pixel_width);
+}
+
+// The most metres that are tapped from a point in a cloud, which is `distance` metres away.
+fn tap_reach(point: vec3f, distance: f32) -> f32 {
     var finest = grid.finest_cell;
     if !ONLY_GENERA {
         finest = min(finest, drawn_cascade(cascade_at(point.xz, 0.0)).cell);
     }
-    let longest = clamp(TAP_REACH * distance, TAP_CELLS.x * finest, TAP_CELLS.y * finest);
-    let exit = exit_toward_light(medium.clouds[leader].base, medium.clouds[leader].thickness, point);
-    return SunPath(point, min(longest, exit), exit <= longest, select(2u, 3u, depth < 1.0), pixel_width);
+    return clamp(TAP_REACH * distance, TAP_CELLS.x * finest, TAP_CELLS.y * finest);
 }
 
-// The path of the light that reaches a point of the ground, from where it is under the lowest cloud. It has no taps if
-// that cloud is a sheet, or is out of the shadows' reach.
-fn ground_path(point: vec3f) -> SunPath {
-    let slab = medium.slabs[0];
-    let entry = lifted(point, grid.bottom);
-    let is_tapped = medium.slab_count > 0u && slab.base == grid.bottom && entry.y + 1.0 > grid.bottom;
-    let leader = firstTrailingBit(slab.members) % LAYER_SLOTS;
-    let exit = exit_toward_light(medium.clouds[leader].base, medium.clouds[leader].thickness, entry) * f32(is_tapped);
-    return SunPath(entry, min(GROUND_TAP_REACH, exit), exit <= GROUND_TAP_REACH, GROUND_TAPS * u32(is_tapped), FAR);
+// The taps for the light that reaches the ground from `entry`, under the lowest cloud. There are none if that cloud is a
+// sheet, or is out of the shadows' reach.
+fn ground_taps(entry: vec3f) -> u32 {
+    return GROUND_TAPS * u32(medium.slab_count > 0u && medium.slabs[0].base == grid.bottom && entry.y + 1.0 > grid.bottom);
 }
 
 // One volume's delta-scaled optical depth along a path, and how open to the light its billows leave the start.

@@ -21,3 +21,6 @@ fn angle_between(a: vec3f, b: vec3f) -> f32 {
 fn storable(value: vec4f) -> vec4f {
     return clamp(value, vec4f(-HALF_LIMIT), vec4f(HALF_LIMIT));
 }
+
+// Where each of a word's four bytes starts.
+const BYTE_SHIFTS = vec4u(0u, 8u, 16u, 24u);

@@ -3,18 +3,19 @@
 
 import package::bindings::{SEPARATE_GENERA, medium};
 import package::maths::curved_ray::{CurvedRay, ray_climb, ray_point};
+import package::maths::functions::BYTE_SHIFTS;
 import package::medium::shapes::sample::{ShapeSample, footprint_along};
 import package::medium::slabs::{Crossing, crossing_at, first_visit};
 import package::medium::whole::{cloud_shape, slab_shape, volume_at};
-import package::rust::{FAR, Gaps, LAYER_SLOTS, SPENT};
+import package::rust::{Gaps, LAYER_SLOTS, SPENT};
 
 // All set by eye.
-// The share of a heuristic step that a guide takes. What it passes over, its whole bundle misses.
-const GUIDE_RELAXATION = 0.4;
+// A guide's step relaxation over its rays'. It can be bolder, since its clouds are grown.
+const GUIDE_BOLDNESS = 1.4;
 // A guide's least step, over its distance. Where the clouds allow less than that, there is no gap.
-const LEAST_GUIDE_STEP = 0.012;
+const LEAST_GUIDE_STEP = 0.005;
 // Its step where there is none, likewise.
-const CLOUDY_GUIDE_STEP = 0.03;
+const CLOUDY_GUIDE_STEP = 0.012;
 // The most by which a bundle's other rays are taken to meet a slab sooner, or leave it later, over the distance.
 const WIDEST_SPREAD = 0.3;
 // A bundle counts as wholly in cloud this many radii from its surface.
@@ -24,6 +25,8 @@ const BURIED_RADII = 4.0;
 struct Bundle {
     ray: CurvedRay,
     radius: vec2f,
+    // The step relaxation of its rays.
+    relaxation: f32,
 }
 
 // The best gaps so far, and how many steps each saves.
@@ -36,7 +39,7 @@ struct Scouted {
 
 // The ends of the gaps in one slab, and 0 for the rest.
 fn gap_ends_in(gaps: Gaps, slab: u32) -> vec4f {
-    return select(vec4f(0.0), gaps.ends, ((vec4u(gaps.slabs) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(255u)) == vec4u(slab));
+    return select(vec4f(0.0), gaps.ends, ((vec4u(gaps.slabs) >> BYTE_SHIFTS) & vec4u(255u)) == vec4u(slab));
 }
 
 // Puts a gap in place of the one that saves least, if it saves more.
@@ -64,8 +67,9 @@ fn scout_slab(bundle: Bundle, scouted: ptr<function, Scouted>, crossing: Crossin
     var steps = 0.0;
     var is_joined = false;
     loop {
-        var footprint = footprint_along(ray.direction, ray_climb(ray, t), FAR);
-        footprint.margin = bundle.radius.x + bundle.radius.y * t;
+        // Detail that is finer than the bundle fades to its mean.
+        var footprint = footprint_along(ray.direction, ray_climb(ray, t), bundle.radius.x + bundle.radius.y * t);
+        footprint.margin = footprint.width;
         var point = ray_point(ray, t);
         point.y = clamp(point.y, slab.base, slab.top);
         var here: ShapeSample;
@@ -75,7 +79,7 @@ fn scout_slab(bundle: Bundle, scouted: ptr<function, Scouted>, crossing: Crossin
         } else {
             here = slab_shape(slab.members, point, footprint).sum;
         }
-        let clear = max(here.safe_step - footprint.margin, GUIDE_RELAXATION * here.heuristic_step * f32(here.signed_distance < 0.0));
+        let clear = max(here.safe_step - footprint.margin, GUIDE_BOLDNESS * bundle.relaxation * here.heuristic_step * f32(here.signed_distance < 0.0));
         is_joined = is_joined && clear > 0.0;
         keep_gap(scouted, gap, crossing.index, select(steps, 0.0, is_joined));
         gap = vec2f(select(t, gap.x, is_joined), t);

@@ -6,6 +6,7 @@
 import package::bindings::{SEPARATE_GENERA, medium};
 import package::camera::lens::footprint_at;
 import package::maths::curved_ray::{CurvedRay, ray_climb, ray_point};
+import package::maths::functions::BYTE_SHIFTS;
 import package::medium::gaps::gap_ends_in;
 import package::medium::mask::UNMASKED;
 import package::medium::shapes::genus::genus_shape;
@@ -108,7 +109,7 @@ fn leader_at(present: u32, point: u32) -> u32 {
 
 // For each of the points, a bit for each cloud of its slab.
 fn members_at(present: u32) -> vec4u {
-    let slabs = (vec4u(present) >> vec4u(0u, 8u, 16u, 24u)) / LAYER_SLOTS % (2u * LAYER_SLOTS);
+    let slabs = (vec4u(present) >> BYTE_SHIFTS) / LAYER_SLOTS % (2u * LAYER_SLOTS);
     return vec4u(medium.slabs[slabs.x].members, medium.slabs[slabs.y].members, medium.slabs[slabs.z].members, medium.slabs[slabs.w].members);
 }
 
@@ -122,7 +123,7 @@ fn add_step(march: ptr<function, OpacityMarch>, step: vec2f, inside: vec2f, exti
     let cloudy = select(step, vec2f(surface), inside < vec2f(0.0));
     let open = march.marks >= vec4f(march.depth);
     let share = saturate((march.marks - march.depth) / depth);
-    let bytes = select(vec4u(0u), vec4u(0xffu, 0xff00u, 0xff0000u, 0xff000000u), open);
+    let bytes = select(vec4u(0u), vec4u(255u) << BYTE_SHIFTS, open);
     let changed = bytes.x | bytes.y | bytes.z | bytes.w;
     march.present = (march.present & ~changed) | ((present * 0x01010101u) & changed);
     march.distances = select(march.distances, cloudy.x + (cloudy.y - cloudy.x) * share, open);

@@ -70,7 +70,7 @@ impl Renderer {
         );
         let uniform = uniform::<HostLight>(device, "host light");
         let uniforms = [&uniform, &tables.lighting, &tables.grid].map(Slot::Uniform);
-        let images = [&self.light.radiance.image, &self.light.flux.image, &cube].map(Slot::Read);
+        let images = [&self.light.images.radiance.image, &self.light.images.flux.image, &cube].map(Slot::Read);
         let bound =
             bind(device, "host lighting", &[&uniforms[..], &[Slot::Sampler(&tables.clamped)], &images].concat());
         HostLighting {

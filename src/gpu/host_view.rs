@@ -88,7 +88,7 @@ impl DepthPasses {
                 device,
                 "aerial_grid",
                 &[],
-                &[&renderer.tables.bound, &renderer.light.volume, &buffers.aerial],
+                &[&renderer.tables.bound, &renderer.light.images.volume, &buffers.aerial],
             ),
             resolve: screen_pipeline(device, "resolve_depth", &[], &[&buffers.resolve[0]], &history),
             composite: [false, true].map(|general| {

@@ -18,6 +18,8 @@ const CUT_LAG: f64 = 40.0;
 /// The radians that the sun may turn, and the levels that may change between cloudy and clear, short of a cut.
 const CUT_TURN: f32 = 0.2;
 const CUT_LEVELS: usize = 2;
+/// The finest cascade that a software device builds at a cut. The rest would take it seconds, and follow in a few frames.
+const FINEST_IN_SOFTWARE: u32 = 2;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stage {
@@ -45,19 +47,20 @@ impl Step {
     }
 }
 
-/// The steps that build every cascade. A `rough` cycle makes only one whole sweep of each.
-fn cycle(grid: &LightGrid, rough: bool) -> Vec<Step> {
+/// The steps that build every cascade from `finest` outward. A `rough` cycle makes only one whole sweep of each.
+fn cycle(grid: &LightGrid, finest: u32, rough: bool) -> Vec<Step> {
     let cascade = |cascade: u32| {
         let mut sweeps = sweeps(cascade);
         if rough {
-            sweeps.retain(|&sweep| sweep != Sweep::Whole);
+            // The sweeps of a cascade's middle are for the next one to start from.
+            sweeps.retain(|&sweep| sweep == Sweep::Alone || (sweep == Sweep::Middle && finest == 0));
             sweeps.push(Sweep::Whole);
         }
         let relaxing = sweeps.into_iter().flat_map(|sweep| [0, 1].map(|parity| Stage::Relax { parity, sweep }));
         let stages = [Stage::Cells, Stage::Sources].into_iter().chain(relaxing).chain([Stage::Store]);
         stages.map(move |stage| Step { cascade, stage })
     };
-    grid.solving_order().flat_map(cascade).collect()
+    grid.solving_order().filter(|&cascade| cascade >= finest).flat_map(cascade).collect()
 }
 
 /// A cascade's corner in its own frame, and its cell width.
@@ -79,6 +82,8 @@ pub struct LightSchedule {
     owed: u32,
     hurried: u32,
     cut: bool,
+    is_software: bool,
+    finest_ready: u32,
     /// Whether the sky has changed since the last frame.
     moving: bool,
     /// Where the current sky wants the cascades, and where the camera is in each one's frame.
@@ -89,15 +94,17 @@ pub struct LightSchedule {
 }
 
 impl LightSchedule {
-    pub fn new(sky: &Sky) -> Self {
+    pub fn new(sky: &Sky, is_software: bool) -> Self {
         let wanted = LightGrid::new(sky.environment());
         Self {
-            steps: cycle(&wanted, false),
+            steps: cycle(&wanted, 0, false),
             next: 0,
             credit: 0.0,
             owed: 1,
             hurried: 1,
             cut: true,
+            is_software,
+            finest_ready: 0,
             moving: true,
             wanted,
             cameras: cameras(sky),
@@ -115,7 +122,7 @@ impl LightSchedule {
         let before = std::mem::replace(&mut self.wanted, LightGrid::new(sky.environment()));
         self.cameras = cameras(sky);
         if before.local_count != self.wanted.local_count {
-            (self.steps, self.next, self.cut) = (cycle(&self.wanted, false), 0, true);
+            (self.steps, self.next, self.cut) = (cycle(&self.wanted, 0, false), 0, true);
         }
         let members = |grid: &LightGrid| grid.levels.map(|level| level.members != 0);
         let moved_levels =
@@ -144,7 +151,10 @@ impl LightSchedule {
             let cascade = step.cascade as usize;
             match step.stage {
                 Stage::Cells => self.building[cascade] = self.wanted_place(cascade),
-                Stage::Store => self.drawn[cascade] = self.building[cascade],
+                Stage::Store => {
+                    self.drawn[cascade] = self.building[cascade];
+                    self.finest_ready = self.finest_ready.min(step.cascade);
+                }
                 _ => {}
             }
         }
@@ -156,7 +166,10 @@ impl LightSchedule {
         let moving = std::mem::take(&mut self.moving);
         if std::mem::take(&mut self.cut) {
             (self.next, self.owed, self.hurried) = (0, 1, 1);
-            return self.note(cycle(&self.wanted, true));
+            // A grid's own cascades are bounded by the finest nested ones.
+            self.finest_ready = if self.is_software && self.wanted.local_count == 0 { FINEST_IN_SOFTWARE } else { 0 };
+            self.drawn = std::array::from_fn(|cascade| self.wanted_place(cascade));
+            return self.note(cycle(&self.wanted, self.finest_ready, true));
         }
         let frames = if self.hurried > 0 || !moving { HURRY_FRAMES } else { DRIFT_FRAMES };
         self.credit += self.steps.iter().map(|step| step.cost()).sum::<f32>() / frames;
@@ -188,6 +201,11 @@ impl LightSchedule {
                 cell: places[index].1,
             })
         };
-        LightGrid { drawn: placed(&self.drawn), building: placed(&self.building), ..self.wanted }
+        LightGrid {
+            drawn: placed(&self.drawn),
+            building: placed(&self.building),
+            finest_ready: self.finest_ready,
+            ..self.wanted
+        }
     }
 }

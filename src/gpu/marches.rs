@@ -1,6 +1,7 @@
-//! The march's pipelines. Each is compiled when a sky first needs it, since that takes seconds on some drivers.
+//! The pipelines that sample the medium. Each set is compiled when a sky first needs it, since that takes seconds on some drivers.
 
 use super::binding::Bound;
+use super::light::LightImages;
 use super::pipelines::compute_pipeline;
 use super::ray_images::RayImages;
 use super::recorder::Recorder;
@@ -10,9 +11,10 @@ use glam::UVec2;
 use std::sync::{Arc, OnceLock};
 use std::thread::JoinHandle;
 
-/// The passes that draw a batch of rays, in their order.
+/// The light volume's first pass, and those that draw a batch of rays, in their order.
 #[derive(Clone)]
 pub struct MarchPipelines {
+    pub light_cells: wgpu::ComputePipeline,
     air_shade: wgpu::ComputePipeline,
     guide: wgpu::ComputePipeline,
     march: wgpu::ComputePipeline,
@@ -50,6 +52,8 @@ struct Compiler {
     /// Any bind groups with the passes' layouts.
     sky: Bound,
     volume: Bound,
+    for_cells: Bound,
+    job: Bound,
     images: RayImages,
     /// One for each `Intricacy`. A later one can draw whatever an earlier one can.
     pipelines: [OnceLock<MarchPipelines>; 3],
@@ -64,6 +68,12 @@ impl Compiler {
             ];
             let pass = |name, own| compute_pipeline(&self.device, name, &switches, &[&self.sky, &self.volume, own]);
             MarchPipelines {
+                light_cells: compute_pipeline(
+                    &self.device,
+                    "light_cells",
+                    &switches,
+                    &[&self.sky, &self.for_cells, &self.job],
+                ),
                 air_shade: pass("air_shade", &self.images.for_air_shade),
                 guide: pass("guide", &self.images.for_guide),
                 march: pass("march", &self.images.for_march),
@@ -79,9 +89,11 @@ pub struct Marches {
 
 impl Marches {
     /// The bind groups give only their layouts.
-    pub fn new(device: &wgpu::Device, sky: Bound, volume: Bound) -> Self {
+    pub fn new(device: &wgpu::Device, sky: Bound, light: &LightImages) -> Self {
+        let (volume, for_cells, job) = (light.volume.clone(), light.for_cells.clone(), light.job(0).clone());
         let images = RayImages::new(device, UVec2::ONE, UVec2::ONE);
-        let compiler = Compiler { device: device.clone(), sky, volume, images, pipelines: Default::default() };
+        let compiler =
+            Compiler { device: device.clone(), sky, volume, for_cells, job, images, pipelines: Default::default() };
         Self { compiler: Arc::new(compiler), threads: Default::default() }
     }
 

@@ -1,6 +1,6 @@
 //! The renderer: one sky on one device, with the light volume that all its views share.
 
-use super::light::LightPasses;
+use super::light::{LightImages, LightPasses};
 use super::light_schedule::{LightSchedule, Step};
 use super::marches::{March, Marches};
 use super::recorder::Recorder;
@@ -52,10 +52,13 @@ impl Renderer {
             return Err(Error::device("it needs WebGPU's default limits"));
         }
         let tables = SkyTables::new(device, queue, &sky);
-        let light = LightPasses::new(device, queue, &tables.bound);
-        let marches = Marches::new(device, tables.bound.clone(), light.volume.clone());
+        let images = LightImages::new(device, queue);
+        let mut marches = Marches::new(device, tables.bound.clone(), &images);
+        marches.request(sky.medium.intricacy());
+        let light = LightPasses::new(device, &tables.bound, images);
         marches.wait_for(sky.medium.intricacy());
-        let (device, queue, schedule) = (device.clone(), queue.clone(), LightSchedule::new(&sky));
+        let is_software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
+        let (device, queue, schedule) = (device.clone(), queue.clone(), LightSchedule::new(&sky, is_software));
         Ok(Self {
             device,
             queue,
@@ -155,7 +158,7 @@ impl Renderer {
     pub(super) fn march(&self) -> March {
         let intricacy = self.sky.medium.intricacy();
         let pipelines = self.marches.ready(intricacy).unwrap_or_else(|| self.marches.wait_for(intricacy));
-        March { pipelines, sky: self.tables.bound.clone(), volume: self.light.volume.clone() }
+        March { pipelines, sky: self.tables.bound.clone(), volume: self.light.images.volume.clone() }
     }
 
     /// Tells the shaders where the light volume's cascades lie, as the camera now sees them.
@@ -166,8 +169,9 @@ impl Renderer {
     pub(super) fn record_light(&mut self, encoder: &mut wgpu::CommandEncoder, steps: &[Step]) {
         self.place_light();
         self.solved_for.take_if(|_| !steps.is_empty());
+        let march = self.march();
         let mut recorder = Recorder { encoder, timer: self.timer.as_mut() };
-        steps.iter().for_each(|&step| self.light.record(&mut recorder, &self.tables.bound, step));
+        steps.iter().for_each(|&step| self.light.record(&mut recorder, &march.sky, &march.pipelines.light_cells, step));
         self.changes += u64::from(!steps.is_empty());
     }
 

@@ -66,7 +66,7 @@ impl Temporal {
             let followed = previous.lens == lens || (lens.kind == LENS_PLANAR && previous.lens.kind == LENS_PLANAR);
             let leap = (travelled(previous) + lens.origin - previous.lens.origin).length()
                 > CUT_METRES + CUT_SHARE * lens.origin.y;
-            previous.jumps == now.jumps && followed && !leap
+            followed && !leap
         });
 
         let (block, at_rest) = (quality.budget().block, self.frames_at_rest > 0);
@@ -89,6 +89,7 @@ impl Temporal {
             rays,
             discs: renderer.sky.discs,
             has_history: f32::from(usable.is_some()),
+            edited: f32::from(usable.is_some_and(|previous| previous.jumps != now.jumps)),
             newest_share: match self.frames_at_rest.div_ceil(block.pow(2)) {
                 0 => 0.0,
                 1 => SETTLING_SHARE,

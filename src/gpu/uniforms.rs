@@ -75,6 +75,8 @@ shared_struct! {
         discs: Discs,
         /// 0 after a cut, and otherwise 1.
         has_history: f32,
+        /// 1 if the sky has been edited since the last frame.
+        edited: f32,
         /// At rest, the share of a pixel that its newest ray is.
         newest_share: f32,
         /// 1 while history may be wrong, and is held to the colours of the new rays round it.

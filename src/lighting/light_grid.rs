@@ -83,6 +83,8 @@ shared_struct! {
         /// The altitude up to which the volume holds the air. It follows the clouds' tops and thick haze.
         air_top: f32,
         finest_cell: f32,
+        /// The finest nested cascade that holds this sky's light. Only real time has any but 0, just after a cut.
+        finest_ready: u32,
         /// How many grids have cascades of their own.
         local_count: u32,
         /// The delta-scaled extinction of the fog, smoke or dust at the ground, and its depth.

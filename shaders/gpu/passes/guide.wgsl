@@ -23,7 +23,7 @@ fn bundle_from(rays: Rays, first: vec2u) -> Bundle {
         radius = max(radius, vec2f(distance(edge.origin, axis.origin), distance(edge.direction, axis.direction)));
         corner = vec2f(-corner.y, corner.x);
     }
-    return Bundle(curved_ray(axis.origin, axis.direction, lighting.curved != 0u), radius);
+    return Bundle(curved_ray(axis.origin, axis.direction, lighting.curved != 0u), radius, rays.relaxation);
 }
 
 @compute @workgroup_size(64)

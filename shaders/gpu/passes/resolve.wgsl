@@ -26,16 +26,33 @@ fn texel_near(image: texture_2d<f32>, at: vec2i, last: vec2i) -> vec4f {
     return textureLoad(image, clamp(at, vec2i(0), last), 0);
 }
 
-// Four pixels of the history, filtered across from the seven texels that start at `first`.
-fn filtered_row(first: vec2i, last: vec2i, weights: vec4f) -> Row {
-    let a = texel_near(history, first, last);
-    let b = texel_near(history, first + vec2i(1, 0), last);
-    let c = texel_near(history, first + vec2i(2, 0), last);
-    let d = texel_near(history, first + vec2i(3, 0), last);
-    let e = texel_near(history, first + vec2i(4, 0), last);
-    let f = texel_near(history, first + vec2i(5, 0), last);
-    let g = texel_near(history, first + vec2i(6, 0), last);
-    return Row(Row(a, b, c, d) * weights, Row(b, c, d, e) * weights, Row(c, d, e, f) * weights, Row(d, e, f, g) * weights);
+// The texel at `first` and the next one across, and the same two from `second` further on.
+fn two_pairs(image: texture_2d<f32>, first: vec2i, second: vec2i, last: vec2i) -> mat4x4f {
+    return mat4x4f(
+        texel_near(image, first, last),
+        texel_near(image, first + vec2i(1, 0), last),
+        texel_near(image, first + second, last),
+        texel_near(image, first + second + vec2i(1, 0), last),
+    );
+}
+
+// Adds a colour to one pixel of each of two rows. `column` is a constant at each call.
+fn add_column(rows: ptr<function, array<Row, 2>>, column: u32, colour: vec4f, shares: vec2f) {
+    rows[0][column] += colour * shares.x;
+    rows[1][column] += colour * shares.y;
+}
+
+// Adds a row of texels, filtered across from the seven that start at `first`, to two rows with these shares. Each texel
+// is loaded only when it is needed, which saves registers.
+fn add_texels(rows: ptr<function, array<Row, 2>>, first: vec2i, last: vec2i, weights: vec4f, shares: vec2f) {
+    var window = two_pairs(history, first, vec2i(2, 0), last);
+    add_column(rows, 0u, window * weights, shares);
+    window = Row(window[1], window[2], window[3], texel_near(history, first + vec2i(4, 0), last));
+    add_column(rows, 1u, window * weights, shares);
+    window = Row(window[1], window[2], window[3], texel_near(history, first + vec2i(5, 0), last));
+    add_column(rows, 2u, window * weights, shares);
+    window = Row(window[1], window[2], window[3], texel_near(history, first + vec2i(6, 0), last));
+    add_column(rows, 3u, window * weights, shares);
 }
 
 // Two rows of the history, from the pixel `first` moved by `motion`.
@@ -48,8 +65,7 @@ fn moved_rows(first: vec2i, motion: vec2f, size: vec2i) -> array<Row, 2> {
     var rows = array(Row(), Row());
     var down = 0;
     loop {
-        let row = filtered_row(start + vec2i(0, down), size - 1, across);
-        rows = array(rows[0] + row * upper.x, rows[1] + row * lower);
+        add_texels(&rows, start + vec2i(0, down), size - 1, across, vec2f(upper.x, lower));
         lower = upper.x;
         upper = vec4f(upper.yzw, 0.0);
         down++;
@@ -60,14 +76,9 @@ fn moved_rows(first: vec2i, motion: vec2f, size: vec2i) -> array<Row, 2> {
     return rows;
 }
 
-// The four texels from `first`: across, and then down.
-fn corners_of(image: texture_2d<f32>, first: vec2i, last: vec2i) -> mat4x4f {
-    return mat4x4f(
-        texel_near(image, first, last),
-        texel_near(image, first + vec2i(1, 0), last),
-        texel_near(image, first + vec2i(0, 1), last),
-        texel_near(image, first + vec2i(1, 1), last),
-    );
+// The innovation at a cell's first corner. Where no history is `kept` the image is black, so that is the ray itself.
+fn innovation_at(cell: vec2i, last: vec2i, kept: f32) -> vec4f {
+    return texel_near(cell_innovation, cell, last) * kept + texel_near(ray_light, cell - 1, last - 1) * (1.0 - kept);
 }
 
 // What this frame's rays do to a cell.
@@ -114,9 +125,13 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let motion = texel_near(cell_motion, cell, last);
     let moved = moved_rows(vec2i(corner + vec2f(0.0, down)), motion.xy, vec2i(vec2f(rays.lens.width, rays.lens.height)));
 
-    // With no history the image is black, so the rays are their own innovations, and are interpolated whole.
     let kept = f32(motion.z > 0.0);
-    let innovations = corners_of(cell_innovation, cell, last) * kept + corners_of(ray_light, cell - 1, last - 1) * (1.0 - kept);
+    let innovations = mat4x4f(
+        innovation_at(cell, last, kept),
+        innovation_at(cell + vec2i(1, 0), last, kept),
+        innovation_at(cell + vec2i(0, 1), last, kept),
+        innovation_at(cell + vec2i(1, 1), last, kept),
+    );
     let wide = select(1.0, wide_gain(frame, motion.z), motion.z > 0.0);
     let near = max(own_gain(frame) - wide, 0.0);
     let correction = Correction(corner, innovations, wide, near, texel_near(cell_low, cell, last), texel_near(cell_high, cell, last));

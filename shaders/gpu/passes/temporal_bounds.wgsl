@@ -14,6 +14,10 @@ const DARKEST_SHARE = 0.8;
 // The frames of history that can be trusted, times the pixels of parallax in each.
 const TRUSTED_PARALLAX = 6.0;
 const MOST_FRAMES = 100.0;
+// After an edit, the frames of history that a cell keeps if its ray has changed by less than this share of the ray's
+// colour and the range round it.
+const EDITED_FRAMES = 4.0;
+const EDIT_TOLERANCE = 0.15;
 // A motion, in pixels, that is off any screen and still fits a half float.
 const OFF_SCREEN = 3e4;
 
@@ -75,11 +79,15 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let was = clamp((middle + motion.xy) / rays.spacing + 0.5, vec2f(0.0), vec2f(rays.count));
     let earned = (textureLoad(last_motion, vec2u(was), 0).z + 1.0) * f32(is_on_screen(rays.lens, middle + motion.xy));
     // Cloud has depth, so the more parallax there is, the sooner its history goes wrong.
-    let frames = min(earned, max(TRUSTED_PARALLAX / (motion.z + TRUSTED_PARALLAX / MOST_FRAMES), 1.0)) * frame.has_history;
+    var frames = min(earned, max(TRUSTED_PARALLAX / (motion.z + TRUSTED_PARALLAX / MOST_FRAMES), 1.0)) * frame.has_history;
 
     let ray = max(id.xy, vec2u(1u)) - 1u;
     let previous = cell_corner(rays, ray + 1u) + 0.5 + motion.xy;
-    let innovation = (textureLoad(ray_light, ray, 0) - sharp_history(history, bilinear, previous)) * f32(is_on_screen(rays.lens, previous));
+    let light = textureLoad(ray_light, ray, 0);
+    let innovation = (light - sharp_history(history, bilinear, previous)) * f32(is_on_screen(rays.lens, previous));
+    // An edit leaves a cell its detail where the ray finds little changed, as while a slider is dragged.
+    let is_alike = dot(abs(innovation.rgb), vec3f(1.0)) < EDIT_TOLERANCE * dot(light.rgb + (high - low).rgb, vec3f(1.0));
+    frames = select(frames, min(frames, EDITED_FRAMES * f32(is_alike)), frame.edited > 0.0);
     let slack = BOUNDS_SLACK * (high - low);
     // At rest the history cannot be wrong, and nothing holds it.
     textureStore(low_out, id.xy, storable(max(low - slack, DARKEST_SHARE * low) * frame.moving));

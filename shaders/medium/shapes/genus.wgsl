@@ -21,7 +21,9 @@ const LEAST_STEP_CLIMB = 0.15;
 // How steep the floor is taken to be: when smooth, and more for each unit of `ragged`.
 const FLOOR_SLOPE = vec2f(0.1, 1.5);
 // How fast a heap's signed distance is taken to change across a bundle of rays, in metres a metre.
-const USUAL_SLOPE = 2.5;
+const USUAL_SLOPE = 1.2;
+// A grown cloud loses only this share of what the fine billows take, so that it holds their wisps.
+const GROWN_DETAIL = 0.7;
 
 // The smooth cloud before any billow, at one point. Distances are in metres, and positive inside.
 struct Envelope {
@@ -135,7 +137,7 @@ fn genus_shape(cloud: Cloud, genus: GenusShape, point: vec3f, masking: Masking, 
     }
 
     var erosion = genus_erosion(genus, point, envelope, footprint.width);
-    erosion.detail *= f32(footprint.margin == 0.0);
+    erosion.detail *= select(GROWN_DETAIL, 1.0, footprint.margin == 0.0);
     let core = genus.top_gain * (CORE_HEIGHTS.y * cloud.thickness - envelope.rise + footprint.margin);
     let low = 1.0 - saturate(envelope.height * UNDERCUT_RATE);
     let floor = genus.base_relief * cloud.thickness * envelope.thinness + genus.ragged * (erosion.billow + 2.0 * erosion.detail);
