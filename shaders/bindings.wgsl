@@ -9,8 +9,10 @@ import package::rust::{Cascade, Level, Light, LightGrid, Lighting, MediumData};
 // These leave out of a shader what the sky does not need; see `Medium::intricacy`.
 // No masks, grids, uniform slabs or Perlin sheets.
 override ONLY_GENERA = false;
-// No overlaps, fog or precipitation either, and at most three layers.
+// No overlaps either, and at most three clouds, of which at most one is fog or precipitation.
 override SEPARATE_GENERA = false;
+// Not even that one.
+override NO_OBSCURANTS = false;
 
 @group(0) @binding(0) var<uniform> medium: MediumData;
 @if(!HOST && !HOISTED_UNIFORMS) @group(0) @binding(1) var<uniform> lighting: Lighting;

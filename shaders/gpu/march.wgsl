@@ -51,7 +51,7 @@ fn strata_for_host(points: Points, sheets: Scattering) -> vec4f {
 fn start_march(rays: Rays, ray: CurvedRay, pixel: vec2f, dither: vec3f, gaps: Gaps) -> Marching {
     let relaxation = rays.relaxation * mix(RELAXATION_DITHER.x, RELAXATION_DITHER.y, dither.y);
     return Marching(
-        Stepper(rays.lens, ray, highest_origin(rays.lens), rays.growth, relaxation, dither.xy, gaps),
+        Stepper(rays.lens, ray, highest_origin(rays.lens), rays.growth, relaxation, vec2f(dither.x, mix(0.5, dither.y, rays.mark_dither)), gaps),
         Shader(ray.direction, angle_between(ray.direction, lighting.lights[0].direction)),
         pixel,
         rays.shows <= PASS_CLOUDS,

@@ -1,7 +1,7 @@
 // The second half of a ray: lighting its points, and seeing them and the ground through the air.
 // Twin of src/cpu/march.rs.
 
-import package::bindings::{SEPARATE_GENERA, grid, lighting, medium};
+import package::bindings::{NO_OBSCURANTS, grid, lighting, medium};
 import package::camera::lens::footprint_at;
 import package::gpu::points::{Marching, Points, Scattering, Seen, scattering_distance};
 import package::lighting::aerial_perspective::aerial_perspective;
@@ -150,7 +150,7 @@ fn see_through_air(marching: Marching, volumes: Scattering, sheets: Scattering, 
 fn light_points(marching: Marching, seen: Seen, with_backdrop: bool) -> Veiled {
     let ray = marching.stepper.ray;
     var volumes = seen.volumes;
-    if !SEPARATE_GENERA {
+    if !NO_OBSCURANTS {
         volumes.light = points_light(marching, seen.points, Tapped(), false);
     }
     let cover = volumes.opacity + seen.sheets.opacity;

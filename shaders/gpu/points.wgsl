@@ -1,6 +1,6 @@
 // The first half of a ray: the points that it shows, with the sheets among them already lit. Twin of src/cpu/march.rs.
 
-import package::bindings::{SEPARATE_GENERA, lighting, medium};
+import package::bindings::{NO_OBSCURANTS, lighting, medium};
 import package::camera::lens::footprint_at;
 import package::lighting::shade::Shader;
 import package::lighting::sheet_light::sheet_light;
@@ -70,7 +70,7 @@ fn in_range(t: f32) -> f32 {
 fn add_obscurants(marching: Marching, volumes: OpacityMarch) -> Points {
     let alone = march_strata(volumes);
     var points = Points(alone, volumes.depth, volumes.present, Strata(vec4f(FAR), vec4f(0.0)), 0.0, vec2f(0.0), march_transmittance(volumes));
-    if !SEPARATE_GENERA && medium.obscurant_count > 0u {
+    if !NO_OBSCURANTS && medium.obscurant_count > 0u {
         let seen_reach = select(alone.distances.w, marching.reach, volumes.depth < SPENT);
         let obscured = march_obscurants(marching.stepper, seen_reach, alone.distances);
         let own = obscured_strata(obscured);

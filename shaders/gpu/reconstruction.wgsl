@@ -10,10 +10,10 @@ import package::rust::{Frame, Lens, Rays};
 // All set by eye.
 // In motion, the share of its innovation that a ray's own pixel takes. It halves at this rate with squared pixels of
 // distance.
-const OWN_GAIN = 0.42;
+const OWN_GAIN = 0.37;
 const GAIN_FALLOFF = 1.0;
 // The share that is interpolated across the whole cell falls from 1 at this rate with the frames of history, to a least.
-const SETTLING_RATE = 1.2;
+const SETTLING_RATE = 1.5;
 const LEAST_WIDE_GAIN = 0.01;
 // Keys's (1981) parameter. Catmull-Rom's is -0.5, which loses a little detail on every frame.
 const CUBIC_SHARPNESS = -0.55;

@@ -1,12 +1,12 @@
 // The light volume's medium, and its sources of light. Twin of src/lighting/light_cells.rs.
 
-import package::bindings::{ONLY_GENERA, SEPARATE_GENERA, building_cascade, grid_level, lighting, medium};
+import package::bindings::{NO_OBSCURANTS, ONLY_GENERA, building_cascade, grid_level, lighting, medium};
 import package::lighting::cascades::{cascade_columns, cascade_texel};
 import package::lighting::light_beam::beam_at;
 import package::lighting::light_grid::cell_centre;
 import package::lighting::lights::key_light;
 import package::medium::shapes::sample::{Footprint, shape_density};
-import package::medium::whole::{cloud_shape, is_sheet, obscurant_shape, sheet_at, slot_of, volume_at};
+import package::medium::whole::{cloud_shape, falling_of, is_sheet, obscurant_shape, sheet_at, slot_of, volume_at};
 import package::rust::{
     AHEAD_CELLS, AHEAD_SPANS, CELL_BLUR, CLUMP_LEVEL, CLUMP_WIDEST, DEEPEST_CELL, FAR, FORM_GRID, FORM_PRECIPITATION,
     LEVELS, NARROWEST_GRID, PI, SHADOW_SCALE, SHEET_THICKNESS, SMALL_CLOUD,
@@ -63,6 +63,7 @@ fn cell_depths(own: u32, cell: vec3u) -> vec4f {
         loop {
             let volume = volume_at(firstTrailingBit(rest));
             let cloud = volume.cloud;
+            let falling = falling_of(cloud);
             let gaps = min(lighting.fitted.clump_cells * cascade.cell * max(level.thickness / CLUMP_LEVEL, 1.0), CLUMP_WIDEST * cloud.scale);
             let clumping = select(gaps, SHEET_THICKNESS, is_sheet(cloud)) * cloud.optics.delta_scale;
             var softened = 0.0;
@@ -75,8 +76,8 @@ fn cell_depths(own: u32, cell: vec3u) -> vec4f {
                 var extinction = 0.0;
                 if is_sheet(cloud) {
                     extinction = sheet_at(cloud, point.xz, 0.5 * cascade.cell) / SHEET_THICKNESS;
-                } else if !SEPARATE_GENERA && cloud.form >= FORM_PRECIPITATION {
-                    extinction = shape_density(obscurant_shape(cloud, point, footprint));
+                } else if !NO_OBSCURANTS && cloud.form >= FORM_PRECIPITATION {
+                    extinction = shape_density(obscurant_shape(cloud, falling, point, footprint));
                 } else {
                     extinction = shape_density(cloud_shape(volume, point, footprint));
                 }

@@ -12,7 +12,7 @@ fn band_levels_under(band: u32, altitude: f32) -> vec4f {
 // How many levels lie under an altitude, with the fraction.
 fn level_at(altitude: f32) -> f32 {
     var under = band_levels_under(0u, altitude) + band_levels_under(1u, altitude);
-    // Three layers, with the gaps between them, fit in those eight bands.
+    // Those eight bands hold all of a simple sky; see `FEW_CLOUDS`.
     var has_more_bands = true;
     @if(!HOST) {
         has_more_bands = !SEPARATE_GENERA;

@@ -1,7 +1,7 @@
 // The light that a point of cloud or of the ground gives off. Radiance is in the units of `Lighting`.
 // Twin of src/lighting/shade.rs.
 
-import package::bindings::{lighting, medium};
+import package::bindings::{SEPARATE_GENERA, lighting, medium};
 import package::lighting::light_grid::level_at;
 import package::lighting::light_volume::{Diffuse, light_at};
 import package::lighting::lights::key_light;
@@ -10,7 +10,7 @@ import package::maths::curved_ray::local_up;
 import package::medium::optics::optics_phase;
 import package::medium::phase::henyey_greenstein;
 import package::medium::shapes::sample::{POINT_FOOTPRINT, shape_density};
-import package::medium::whole::obscurant_shape;
+import package::medium::whole::{falling_of, obscurant_shape};
 import package::rust::{AUREOLE, Optics, PI, SHADOW_SCALE};
 
 // The ray whose points are lit, and its angle to the key light in radians.
@@ -63,13 +63,16 @@ fn obscurant_light(shader: Shader, point: vec3f, depth: f32, blend: f32) -> vec3
     var index = 0u;
     loop {
         let cloud = medium.clouds[medium.volume_count + medium.sheet_count + index];
-        let shape = obscurant_shape(cloud, point, POINT_FOOTPRINT);
-        let weight = shape_density(shape) * f32(point.y < cloud.thickness) * cloud.optics.delta_scale + 1e-9;
+        var weight = 1.0;
+        if !SEPARATE_GENERA {
+            let shape = obscurant_shape(cloud, falling_of(cloud), point, POINT_FOOTPRINT);
+            weight = shape_density(shape) * f32(point.y < cloud.thickness) * cloud.optics.delta_scale + 1e-9;
+        }
         let directed = toward_camera(shader, cloud.optics, diffuse);
         let scattered = sun * direct_phase(cloud.optics, shader.angle, diffuse.to_sun + depth) + diffuse.mean * directed;
         sum += weight * vec4f((cloud.optics.scaled_albedo - cloud.optics.tint / cloud.optics.delta_scale) * scattered, 1.0);
         index++;
-        if index >= medium.obscurant_count {
+        if SEPARATE_GENERA || index >= medium.obscurant_count {
             break;
         }
     }

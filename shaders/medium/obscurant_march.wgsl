@@ -1,14 +1,14 @@
 // Stepping through precipitation and fog. Twin of src/medium/obscurant_march.rs, but for its skips, which land on the
 // same steps.
 
-import package::bindings::medium;
+import package::bindings::{SEPARATE_GENERA, medium};
 import package::maths::curved_ray::{ray_climb, ray_point};
 import package::medium::opacity_march::{
     Stepper, Strata, depths_in_strata, lattice_distance, lattice_index, lattice_over,
 };
 import package::medium::shapes::sample::{footprint_along, shape_density};
 import package::medium::slabs::{crossing_at, first_visit};
-import package::medium::whole::obscurant_shape;
+import package::medium::whole::{falling_of, obscurant_shape};
 import package::rust::{
     AltitudeSlab, FAR, FEWEST_OBSCURANT_STEPS, FORM_PRECIPITATION, OBSCURANT_STRIDE, SPENT, STRATA, STRATUM_WIDTHS,
 };
@@ -48,7 +48,9 @@ fn obscured_strata(obscured: Obscured) -> Strata {
 
 // Marches one slab. Extinction is taken as linear within a step.
 fn cross_obscurants(stepper: Stepper, obscured: ptr<function, Obscured>, slab: AltitudeSlab, span: vec2f, distances: vec4f) {
-    let has_shafts = countOneBits(slab.members) > 1u || medium.clouds[firstTrailingBit(slab.members)].form == FORM_PRECIPITATION;
+    let first = medium.clouds[firstTrailingBit(slab.members)];
+    let first_falling = falling_of(first);
+    let has_shafts = countOneBits(slab.members) > 1u || first.form == FORM_PRECIPITATION;
     let growth = select(FAR, OBSCURANT_STRIDE * stepper.growth, has_shafts);
     let lattice = lattice_over(span, slab.standoff, growth, FEWEST_OBSCURANT_STEPS, stepper.dither.x);
     var index = 0.0;
@@ -62,12 +64,17 @@ fn cross_obscurants(stepper: Stepper, obscured: ptr<function, Obscured>, slab: A
         var safe_step = FAR;
         var rest = slab.members;
         loop {
-            let cloud = medium.clouds[firstTrailingBit(rest)];
-            let shape = obscurant_shape(cloud, point, footprint);
+            var cloud = first;
+            var falling = first_falling;
+            if !SEPARATE_GENERA {
+                cloud = medium.clouds[firstTrailingBit(rest)];
+                falling = falling_of(cloud);
+            }
+            let shape = obscurant_shape(cloud, falling, point, footprint);
             here += shape_density(shape) * vec2f(cloud.optics.delta_scale, 1.0);
             safe_step = min(safe_step, shape.safe_step);
             rest &= rest - 1u;
-            if rest == 0u {
+            if SEPARATE_GENERA || rest == 0u {
                 break;
             }
         }

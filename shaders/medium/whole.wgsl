@@ -11,7 +11,9 @@ import package::medium::shapes::precipitation::precipitation_shape;
 import package::medium::shapes::sample::{Footprint, ShapeSample, shape_density};
 import package::medium::shapes::sheet::sheet_depth;
 import package::medium::shapes::uniform::uniform_shape;
-import package::rust::{Cloud, FAR, FORM_FIBRES, FORM_FOG, FORM_GENUS, FORM_GRID, FORM_PERLIN, GenusShape, LAYER_SLOTS};
+import package::rust::{
+    Cloud, FAR, FORM_FIBRES, FORM_FOG, FORM_GENUS, FORM_GRID, FORM_PERLIN, GenusShape, LAYER_SLOTS, PrecipitationShape,
+};
 
 // The clouds of one altitude slab, summed at a point.
 struct SlabSample {
@@ -62,12 +64,17 @@ fn cloud_shape(volume: Volume, point: vec3f, footprint: Footprint) -> ShapeSampl
     return uniform_shape(cloud, masking);
 }
 
-// The same for an obscurant. It is apart so that neither march holds the other's code.
-fn obscurant_shape(cloud: Cloud, point: vec3f, footprint: Footprint) -> ShapeSample {
+// The numbers that a cloud would have as precipitation.
+fn falling_of(cloud: Cloud) -> PrecipitationShape {
+    return medium.precipitation[slot_of(cloud)];
+}
+
+// An obscurant at a point. It is apart from the volumes, so that neither march holds the other's code.
+fn obscurant_shape(cloud: Cloud, falling: PrecipitationShape, point: vec3f, footprint: Footprint) -> ShapeSample {
     if cloud.form == FORM_FOG {
         return fog_shape(cloud, point);
     }
-    return precipitation_shape(cloud, medium.precipitation[slot_of(cloud)], point, mask_at(cloud.mask, point.xz), footprint);
+    return precipitation_shape(cloud, falling, point, mask_at(cloud.mask, point.xz), footprint);
 }
 
 // The noise that a layer is cut from, without the detail that a pixel of this width cannot show.

@@ -36,7 +36,7 @@ pub(crate) fn render_with(
         volume,
         air_shade,
         lens: shot.lens,
-        growth: still.quality.budget().step_growth,
+        growth: still.quality.budget().still.growth,
         pass: still.pass,
     };
     shot.develop(TILE_SIDE, progress, |tile, _| {

@@ -23,13 +23,21 @@ choice! {
     }
 }
 
+/// How finely a ray is marched.
+#[derive(Clone, Copy)]
+pub(crate) struct Steps {
+    /// The share of its distance by which each step grows.
+    pub growth: f32,
+    /// Step relaxation: the share of its distance from a cloud's surface that a heuristic step on the GPU may cover.
+    pub relaxation: f32,
+}
+
 /// What a quality spends. All are set by eye.
 #[derive(Clone, Copy)]
 pub(crate) struct Budget {
-    /// The share of its distance by which each march step grows.
-    pub step_growth: f32,
-    /// Step relaxation: the share of its distance from a cloud's surface that a heuristic step on the GPU may cover.
-    pub relaxation: f32,
+    /// The steps in real time, and in a still, where finer ones cost less than the rays that they save.
+    pub moving: Steps,
+    pub still: Steps,
     /// The fewest and the most rays in a still's pixel, and the rays in a pass that holds no light.
     pub fewest_rays: u32,
     pub most_rays: u32,
@@ -43,31 +51,40 @@ pub(crate) struct Budget {
 
 impl Quality {
     pub(crate) fn budget(self) -> Budget {
-        let plain = Budget {
-            step_growth: 0.009,
-            relaxation: 0.85,
+        let steps = |growth, relaxation| Steps { growth, relaxation };
+        let low = Budget {
+            moving: steps(0.009, 0.85),
+            still: steps(0.007, 0.68),
             fewest_rays: 1,
             most_rays: 1,
             mask_rays: 1,
             grain: 1.8,
             block: 4,
+            render_scale: 0.6,
+        };
+        let high = Budget {
+            moving: steps(0.0055, 0.48),
+            still: steps(0.0033, 0.3),
+            most_rays: 17,
+            mask_rays: 5,
+            grain: 0.5,
             render_scale: 1.0,
+            ..low
         };
         match self {
-            Self::Low => Budget { render_scale: 0.6, ..plain },
-            Self::Medium => Budget { step_growth: 0.007, relaxation: 0.68, most_rays: 9, render_scale: 0.8, ..plain },
-            Self::High => {
-                Budget { step_growth: 0.0055, relaxation: 0.48, most_rays: 17, mask_rays: 5, grain: 0.6, ..plain }
+            Self::Low => low,
+            Self::Medium => {
+                Budget { moving: steps(0.007, 0.68), still: steps(0.005, 0.48), most_rays: 9, render_scale: 0.8, ..low }
             }
+            Self::High => high,
             Self::Ultra => Budget {
-                step_growth: 0.004,
-                relaxation: 0.25,
+                moving: steps(0.004, 0.25),
+                still: steps(0.003, 0.22),
                 fewest_rays: 9,
-                most_rays: 17,
                 mask_rays: 9,
                 grain: 0.3,
                 block: 2,
-                ..plain
+                ..high
             },
         }
     }

@@ -101,7 +101,7 @@ impl Renderer {
             ..Rays::new(
                 Lens::new(&camera, UVec2::new(6 * FACE, FACE)),
                 UVec2::new(6 * FACE, rows),
-                Quality::Low,
+                Quality::Low.budget().moving,
                 Pass::Color,
             )
         };

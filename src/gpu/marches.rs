@@ -56,7 +56,7 @@ struct Compiler {
     job: Bound,
     images: RayImages,
     /// One for each `Intricacy`. A later one can draw whatever an earlier one can.
-    pipelines: [OnceLock<MarchPipelines>; 3],
+    pipelines: [OnceLock<MarchPipelines>; 4],
 }
 
 impl Compiler {
@@ -64,7 +64,8 @@ impl Compiler {
         self.pipelines[intricacy as usize].get_or_init(|| {
             let switches = [
                 ("ONLY_GENERA", intricacy != Intricacy::Any),
-                ("SEPARATE_GENERA", intricacy == Intricacy::SeparateGenera),
+                ("SEPARATE_GENERA", intricacy <= Intricacy::SeparateGenera),
+                ("NO_OBSCURANTS", intricacy == Intricacy::DryGenera),
             ];
             let pass = |name, own| compute_pipeline(&self.device, name, &switches, &[&self.sky, &self.volume, own]);
             MarchPipelines {
@@ -84,7 +85,7 @@ impl Compiler {
 
 pub struct Marches {
     compiler: Arc<Compiler>,
-    threads: [Option<JoinHandle<()>>; 3],
+    threads: [Option<JoinHandle<()>>; 4],
 }
 
 impl Marches {

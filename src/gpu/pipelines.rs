@@ -8,11 +8,12 @@ use wgpu::Device;
 /// Values for a shader's `override` switches.
 pub type Switches<'a> = &'a [(&'a str, bool)];
 
-fn constants(switches: Switches<'_>) -> Vec<(&str, f64)> {
-    switches.iter().map(|&(name, on)| (name, on.into())).collect()
+/// Linking drops a switch that a shader does not use, and wgpu refuses a value for one that is not there.
+fn constants<'a>(switches: Switches<'a>, source: &str) -> Vec<(&'a str, f64)> {
+    switches.iter().filter(|(name, _)| source.contains(name)).map(|&(name, on)| (name, on.into())).collect()
 }
 
-fn module(device: &Device, label: &str, source: String) -> wgpu::ShaderModule {
+fn module(device: &Device, label: &str, source: &str) -> wgpu::ShaderModule {
     device.create_shader_module(wgpu::ShaderModuleDescriptor {
         label: Some(label),
         source: wgpu::ShaderSource::Wgsl(source.into()),
@@ -42,9 +43,12 @@ pub fn pipeline_from_source(
     device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
         label: Some(label),
         layout: Some(&layout(device, label, groups)),
-        module: &module(device, label, source),
+        module: &module(device, label, &source),
         entry_point: None,
-        compilation_options: wgpu::PipelineCompilationOptions { constants: &constants(switches), ..Default::default() },
+        compilation_options: wgpu::PipelineCompilationOptions {
+            constants: &constants(switches, &source),
+            ..Default::default()
+        },
         cache: None,
     })
 }
@@ -57,8 +61,8 @@ pub fn screen_pipeline(
     groups: &[&Bound],
     targets: &[Option<wgpu::ColorTargetState>],
 ) -> wgpu::RenderPipeline {
-    let [vertex, fragment] =
-        ["screen", pass].map(|pass| module(device, pass, pass_source(pass, Workarounds::of(device))));
+    let sources = ["screen", pass].map(|pass| pass_source(pass, Workarounds::of(device)));
+    let [vertex, fragment] = sources.each_ref().map(|source| module(device, pass, source));
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some(pass),
         layout: Some(&layout(device, pass, groups)),
@@ -72,7 +76,7 @@ pub fn screen_pipeline(
             module: &fragment,
             entry_point: None,
             compilation_options: wgpu::PipelineCompilationOptions {
-                constants: &constants(switches),
+                constants: &constants(switches, &sources[1]),
                 ..Default::default()
             },
             targets,

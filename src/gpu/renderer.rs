@@ -108,8 +108,8 @@ impl Renderer {
     }
 
     /// Whether frames still show earlier layers, while a shader that the new ones need is compiled on another thread.
-    /// That happens at most twice: when layers first overlap or number more than three, and when a scene first has more
-    /// than plain genera.
+    /// That happens at most once for each of these: fog or precipitation, overlaps or many layers, and more than plain
+    /// genera.
     pub fn is_compiling(&self) -> bool {
         self.awaited.is_some()
     }

@@ -71,8 +71,11 @@ impl Renderer {
             run(device, queue, |encoder| march.shade_air(&mut Recorder { encoder, timer: None }, &images))?;
         }
         shot.develop(side, progress, |tile, _| {
-            let lattice =
-                Rays { first: tile.corner, listed: 1, ..Rays::new(shot.lens, tile.size, still.quality, still.pass) };
+            let lattice = Rays {
+                first: tile.corner,
+                listed: 1,
+                ..Rays::new(shot.lens, tile.size, still.quality.budget().still, still.pass)
+            };
             shot.sample(tile, |squares, round| {
                 queue.write_buffer(&images.squares, 0, bytemuck::cast_slice(squares));
                 let row = UVec2::new(squares.len() as u32, 1) * SQUARE;

@@ -12,6 +12,8 @@ use glam::{DVec2, Mat4, UVec2, Vec2, Vec3Swizzles};
 const FINISHING_ROUNDS: u32 = 14;
 /// The share of a pixel that its ray is in the first round at rest, which forgets what motion left behind.
 const SETTLING_SHARE: f32 = 0.7;
+/// In motion too few rays are averaged to hide all of the marks' dither, and faint contours show less. Set by eye.
+const MOVING_MARK_DITHER: f32 = 0.5;
 /// A camera has cut, and history is dropped, if it moves these metres and this share of its altitude in one frame.
 const CUT_METRES: f32 = 1000.0;
 const CUT_SHARE: f32 = 0.05;
@@ -77,8 +79,14 @@ impl Temporal {
             offset: marched_pixel(self.frames, block).as_vec2() + if at_rest { within } else { Vec2::splat(0.5) },
             spacing: block as f32,
             sequence: round.wrapping_add(self.frames % block.pow(2) * 7),
+            mark_dither: if at_rest { 1.0 } else { MOVING_MARK_DITHER },
             // At rest there is time for the finest steps.
-            ..Rays::new(lens, count, if at_rest { Quality::Ultra } else { quality }, Pass::Color)
+            ..Rays::new(
+                lens,
+                count,
+                if at_rest { Quality::Ultra.budget().still } else { quality.budget().moving },
+                Pass::Color,
+            )
         };
         let planar = usable.filter(|_| lens.kind == LENS_PLANAR && !at_rest);
         let reprojection =

@@ -2,7 +2,7 @@
 
 use crate::atmosphere::discs::Discs;
 use crate::camera::lens::Lens;
-use crate::frame::settings::{Pass, Quality};
+use crate::frame::settings::{Pass, Steps};
 use crate::maths::geometry::{ON_EDGE, PARALLEL};
 use crate::maths::layout::{shared_constants, shared_struct};
 use crate::medium::cloud::Cloud;
@@ -46,6 +46,8 @@ shared_struct! {
         /// A `Pass`.
         shows: u32,
         relaxation: f32,
+        /// The share of their dither that the marks get.
+        mark_dither: f32,
     }
 }
 
@@ -60,9 +62,9 @@ shared_struct! {
 
 impl Rays {
     /// One ray for each pixel from the image's corner.
-    pub fn new(lens: Lens, count: UVec2, quality: Quality, pass: Pass) -> Self {
-        let (growth, relaxation) = (quality.budget().step_growth, quality.budget().relaxation);
-        Self { lens, count, spacing: 1.0, growth, relaxation, shows: pass as u32, ..Self::default() }
+    pub fn new(lens: Lens, count: UVec2, steps: Steps, pass: Pass) -> Self {
+        let Steps { growth, relaxation } = steps;
+        Self { lens, count, spacing: 1.0, growth, relaxation, mark_dither: 1.0, shows: pass as u32, ..Self::default() }
     }
 }
 

@@ -23,6 +23,8 @@ use std::sync::Arc;
 const MAX_CLOUDS: usize = 2 * MAX_LAYERS + 1;
 /// Volumes cut each other into fewer than two slabs apiece. Obscurants all start at the ground, and make one apiece.
 const MAX_SLABS: usize = 3 * MAX_LAYERS;
+/// So many clouds, with the gaps between them, fit in the light volume's first eight bands of levels.
+const FEW_CLOUDS: usize = 3;
 
 shared_struct! {
     /// The part of the medium that the shaders get as a uniform.
@@ -50,11 +52,13 @@ shared_struct! {
 }
 
 /// What a sky holds. The march is compiled for each, since unused code still takes time and registers.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Intricacy {
-    /// Up to three layers, at different altitudes.
+    /// Up to `FEW_CLOUDS` layers, at different altitudes.
+    DryGenera,
+    /// One of those may be fog or precipitation instead.
     SeparateGenera,
-    /// More layers, overlaps, precipitation or fog too.
+    /// Any number of clouds, which may overlap.
     OverlappingGenera,
     /// Masks, grids, uniform slabs or Perlin sheets too.
     Any,
@@ -124,11 +128,11 @@ impl Medium {
         };
         if !self.clouds().iter().all(is_simple) {
             Intricacy::Any
-        } else if self.clouds().len() <= 3
-            && self.obscurants().is_empty()
+        } else if self.clouds().len() <= FEW_CLOUDS
+            && self.obscurants().len() <= 1
             && self.slabs().iter().all(|slab| slab.members.is_power_of_two())
         {
-            Intricacy::SeparateGenera
+            if self.obscurants().is_empty() { Intricacy::DryGenera } else { Intricacy::SeparateGenera }
         } else {
             Intricacy::OverlappingGenera
         }

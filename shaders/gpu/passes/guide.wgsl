@@ -11,12 +11,16 @@ import package::rust::{BUNDLE_SIDE, Gaps, PASS_SHADOW, Rays};
 @if(STORAGE_FOR_UNIFORMS) @group(2) @binding(0) var<storage> lattice: Rays;
 @group(2) @binding(1) var<storage, read_write> gaps_out: array<Gaps>;
 
+// No bundle counts as narrower than this many radians. A guide's steps are long, and the wisps that it passes over would
+// leave square holes if its clouds were not grown. Set by eye.
+const LEAST_SPREAD = 0.008;
+
 // The bundle whose first ray is `first`. Its radius lets each ray lie anywhere in its pixel.
 fn bundle_from(rays: Rays, first: vec2u) -> Bundle {
     let half = 0.5 * f32(BUNDLE_SIDE - 1u) * rays.spacing;
     let middle = rays.offset + vec2f(first) * rays.spacing + half;
     let axis = camera_ray(rays.lens, middle);
-    var radius = vec2f(0.0);
+    var radius = vec2f(0.0, LEAST_SPREAD);
     var corner = vec2f(half + 0.5);
     for (var turns = 0u; turns < 4u; turns++) {
         let edge = camera_ray(rays.lens, middle + corner);

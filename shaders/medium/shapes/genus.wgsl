@@ -23,7 +23,7 @@ const FLOOR_SLOPE = vec2f(0.1, 1.5);
 // How fast a heap's signed distance is taken to change across a bundle of rays, in metres a metre.
 const USUAL_SLOPE = 1.2;
 // A grown cloud loses only this share of what the fine billows take, so that it holds their wisps.
-const GROWN_DETAIL = 0.7;
+const GROWN_DETAIL = 0.5;
 
 // The smooth cloud before any billow, at one point. Distances are in metres, and positive inside.
 struct Envelope {
