@@ -11,7 +11,7 @@ fn job_column(id: vec2u) -> vec2u {
     return vec2u(2u * id.x + ((id.y + job.parity) & 1u), id.y) + job.margin;
 }
 
-// Whether a column is solved.
+// Whether a column is within the sweep. Workgroups overhang its far edges.
 fn is_solved(column: vec2u) -> bool {
     return all(column < vec2u(cascade_columns(job.cascade) - job.margin));
 }

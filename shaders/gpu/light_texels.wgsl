@@ -16,6 +16,11 @@ struct Ordinates {
     down: vec4f,
 }
 
+// Where a column's partial ordinates lie. Only one colour of the chessboard has any at a time.
+fn partial_column(column: vec2u) -> vec2u {
+    return vec2u(column.x / 2u, column.y);
+}
+
 // Eight half floats as one texel.
 fn packed(first: vec4f, second: vec4f) -> vec4u {
     let a = storable(first);

@@ -1,7 +1,7 @@
-// One ray, from the camera to a colour. Twin of src/cpu/march.rs.
+// Starting a ray, and summing up where its cloud lies. Twin of src/cpu/march.rs.
 //
-// The stages are: measure the opacity of the volumes and obscurants, light the sheets, light the marked points, and see
-// all of that and the ground through the air. Distances are in metres, and light is in the units of `Lighting`.
+// Between the two, points.wgsl finds the points that the ray shows, and after them point_light.wgsl lights those.
+// Distances are in metres, and light is in the units of `Lighting`.
 
 import package::bindings::lighting;
 import package::camera::lens::highest_origin;
@@ -12,7 +12,7 @@ import package::maths::functions::angle_between;
 import package::medium::opacity_march::{Stepper, opacity_before};
 import package::rust::{FAR, Gaps, PASS_CLOUDS, Rays, STRATA};
 
-// These serve only real time, and are set by eye.
+// All set by eye.
 // The range over which dither scales the step relaxation. Skips of one length would draw contours in thin cloud.
 const RELAXATION_DITHER = vec2f(0.7, 1.3);
 // How much the volumes' squared opacity, the sheets' opacity, and the ground count toward a pixel's parallax.

@@ -64,10 +64,10 @@ impl Quality {
         };
         let high = Budget {
             moving: steps(0.0055, 0.48),
-            still: steps(0.0033, 0.3),
+            still: steps(0.0042, 0.3),
             most_rays: 17,
             mask_rays: 5,
-            grain: 0.5,
+            grain: 0.45,
             render_scale: 1.0,
             ..low
         };

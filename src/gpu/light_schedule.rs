@@ -18,8 +18,8 @@ const CUT_LAG: f64 = 40.0;
 /// The radians that the sun may turn, and the levels that may change between cloudy and clear, short of a cut.
 const CUT_TURN: f32 = 0.2;
 const CUT_LEVELS: usize = 2;
-/// The finest cascade that a software device builds at a cut. The rest would take it seconds, and follow in a few frames.
-const FINEST_IN_SOFTWARE: u32 = 2;
+/// The finest cascade that a software device builds at a cut. The rest of the work follows in a few frames.
+const FINEST_IN_SOFTWARE: u32 = 1;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stage {

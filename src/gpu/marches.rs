@@ -7,7 +7,7 @@ use super::ray_images::RayImages;
 use super::recorder::Recorder;
 use super::uniforms::BUNDLE_SIDE;
 use crate::medium::whole::Intricacy;
-use glam::UVec2;
+use glam::{UVec2, UVec3};
 use std::sync::{Arc, OnceLock};
 use std::thread::JoinHandle;
 
@@ -31,7 +31,8 @@ impl March {
     /// Works out the air's shade for the whole image.
     pub fn shade_air(&self, recorder: &mut Recorder, images: &RayImages) {
         let groups = [&self.sky, &self.volume, &images.for_air_shade];
-        recorder.compute("air shade", &self.pipelines.air_shade, &groups, images.nodes.extend(2));
+        let nodes = images.air_shade.view.texture().size();
+        recorder.compute("air shade", &self.pipelines.air_shade, &groups, UVec3::new(nodes.width, nodes.height, 2));
     }
 
     /// Finds the gaps for `count` rays. They hold wherever in their pixels the rays then lie.

@@ -2,6 +2,7 @@
 
 mod binding;
 mod context;
+mod edges;
 mod host_camera;
 mod host_lighting;
 mod host_view;

@@ -19,9 +19,8 @@ pub struct RayImages {
     pub strata: Image,
     /// The corners of the squares of a still that take more rays.
     pub squares: wgpu::Buffer,
-    /// The `ShadeGrid` of the whole image, and its nodes each way.
+    /// The `ShadeGrid` of the whole image.
     pub air_shade: Image,
-    pub nodes: UVec2,
     /// The bind groups of the passes `air_shade`, `guide` and `march`.
     pub for_air_shade: Bound,
     pub for_guide: Bound,
@@ -30,6 +29,15 @@ pub struct RayImages {
 
 impl RayImages {
     pub fn new(device: &wgpu::Device, size: UVec2, nodes: UVec2) -> Self {
+        Self::with_shade(
+            device,
+            size,
+            Image::slices(device, "air shade", nodes.extend(2 * SHADE_SLICES), TextureFormat::Rgba16Float),
+        )
+    }
+
+    /// More rays of an image whose air has its shade already.
+    pub fn with_shade(device: &wgpu::Device, size: UVec2, air_shade: Image) -> Self {
         use Slot::{Input, Read, Storage, Write};
         let (rays, [light, front, strata]) = (
             uniform::<Rays>(device, "rays"),
@@ -40,7 +48,6 @@ impl RayImages {
         let cover = |side: u32| u64::from(size.map(|length| length.div_ceil(side)).element_product());
         let squares = buffer(device, "squares", size_of::<UVec2>() as u64 * cover(SQUARE), BufferUsages::STORAGE);
         let gaps = buffer(device, "gaps", Gaps::min_size().get() * cover(BUNDLE_SIDE), BufferUsages::STORAGE);
-        let air_shade = Image::slices(device, "air shade", nodes.extend(2 * SHADE_SLICES), TextureFormat::Rgba16Float);
         let lattice = Slot::uniform_or_storage(device, &rays);
         let written = [&light, &cloud, &front, &strata].map(Write);
         let read = [Input(&squares), Read(&air_shade), Input(&gaps)];
@@ -55,7 +62,6 @@ impl RayImages {
             strata,
             squares,
             air_shade,
-            nodes,
         }
     }
 }

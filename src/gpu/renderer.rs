@@ -6,6 +6,7 @@ use super::marches::{March, Marches};
 use super::recorder::Recorder;
 use super::sky_tables::SkyTables;
 use super::timer::{Timer, Timings};
+use super::workarounds::Workarounds;
 use crate::frame::sky::Sky;
 use crate::maths::layout::shader_bytes;
 use crate::scene::Scene;
@@ -57,7 +58,7 @@ impl Renderer {
         marches.request(sky.medium.intricacy());
         let light = LightPasses::new(device, &tables.bound, images);
         marches.wait_for(sky.medium.intricacy());
-        let is_software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
+        let is_software = Workarounds::of(device).slow_light;
         let (device, queue, schedule) = (device.clone(), queue.clone(), LightSchedule::new(&sky, is_software));
         Ok(Self {
             device,

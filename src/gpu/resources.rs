@@ -74,7 +74,7 @@ impl Image {
     }
 
     pub fn computed_as(device: &Device, label: &str, size: UVec2, format: TextureFormat) -> Self {
-        let usage = TextureUsages::STORAGE_BINDING | TextureUsages::COPY_SRC;
+        let usage = TextureUsages::STORAGE_BINDING | TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
         Self::new(device, label, size.extend(1), TextureViewDimension::D2, format, usage)
     }
 

@@ -1,7 +1,7 @@
 //! Frames of a sequence, which share a light volume for as long as the sky barely changes.
 //!
-//! A frame is lit as the first of its run is, and the runs are fixed by the frames' numbers. So it is the same picture
-//! whichever frames were drawn before it.
+//! Each frame lies in runs of several lengths, which its number fixes. It takes the light of the first sky of the longest
+//! run whose first sky is like its own. So it is the same picture whichever frames were drawn before it.
 
 use super::renderer::Renderer;
 use crate::Result;

@@ -1,6 +1,7 @@
 //! One real-time view: a few rays a frame, gathered over time into a full image.
 
 use super::binding::{Bound, Slot, bind};
+use super::edges::Edges;
 use super::host_camera::{Eye, HostCamera};
 use super::host_view::{DepthBuffers, DepthPasses};
 use super::pipelines::screen_pipeline;
@@ -73,6 +74,8 @@ struct Buffers {
     size: UVec2,
     count: UVec2,
     marched: RayImages,
+    /// None at the lowest quality, which cannot spare the rays.
+    edges: Option<Edges>,
     history: History,
     present: [Bound; 2],
     depth: Option<DepthBuffers>,
@@ -96,6 +99,7 @@ impl Buffers {
                 .depth
                 .as_ref()
                 .map(|depth| DepthBuffers::new(renderer, frame, &marched, &history, size, depth)),
+            edges: (settings.quality != Quality::Low).then(|| Edges::new(device, size, &marched)),
             size,
             count,
             marched,
@@ -212,6 +216,9 @@ impl Renderer {
             march.guide(&mut recorder, &buffers.marched, buffers.count);
             march.march(&mut recorder, "march", &buffers.marched, buffers.count);
             viewport.reconstruction.record(&mut recorder, &buffers.history, new);
+            if let Some(edges) = &buffers.edges {
+                edges.record(&self.queue, &mut recorder, &march, &frame, &buffers.history.image[new]);
+            }
             if let Some((passes, extra)) = depth {
                 let written = extra.history[new].each_ref().map(|image| &image.view);
                 passes.record_aerial(&mut recorder, &march.sky, &march.volume, extra);

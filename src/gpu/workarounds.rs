@@ -1,4 +1,4 @@
-//! What some drivers need done differently. No other file asks which driver it is on.
+//! What some drivers need done differently. No other file here asks which driver it is on.
 
 #[derive(Clone, Copy, Default)]
 pub struct Workarounds {
@@ -14,6 +14,8 @@ pub struct Workarounds {
     pub hoisted_uniforms: bool,
     /// Mesa's software driver takes a timestamp only when one is asked for, and a pass's opening one too late.
     pub lazy_timestamps: bool,
+    /// Any software driver takes seconds over a whole light volume, so a cut builds less of it at once.
+    pub slow_light: bool,
 }
 
 impl Workarounds {
@@ -26,6 +28,7 @@ impl Workarounds {
             storage_for_uniforms: is_llvmpipe,
             hoisted_uniforms: is_llvmpipe,
             lazy_timestamps: is_llvmpipe,
+            slow_light: adapter.device_type == wgpu::DeviceType::Cpu,
         }
     }
 

@@ -21,7 +21,7 @@ use rayon::prelude::*;
 
 shared_constants! {
     /// The most by which a sweep overshoots in thick cloud, where light diffuses slowly from column to column. It is
-    /// successive over-relaxation with a factor of `1 / (1 - OVERSHOOT)`, and leaves the solution as it is.
+    /// successive over-relaxation with a factor of `1 / (1 - OVERSHOOT)`, and leaves the solution as it is. Set by trial.
     OVERSHOOT: f32 = 0.4;
 }
 

@@ -23,7 +23,8 @@ shared_constants! {
     /// Angles, which crowd toward the forward peak, and rows.
     PHASE_SIZE: Vec2 = Vec2::new(512.0, ROWS as f32);
 }
-/// The share of its scattered light that a large sphere diffracts, and the narrow lobe's share for ice.
+/// The share of its scattered light that a large sphere diffracts, and the narrow lobe's share for ice, which
+/// is set by eye.
 pub const DIFFRACTED: f32 = 0.5;
 pub const ICE_DIFFRACTED: f32 = 0.42;
 const ROWS: usize = PHASE_ANALYTIC as usize;

@@ -13,7 +13,7 @@ pub struct Editor {
     pub document: Document,
     /// The last scene that could be drawn.
     pub sky: Sky,
-    /// The scene that the sky was last brought up to date with, or failed to be.
+    /// The scene that the sky was last brought up to date with.
     prepared: Option<Scene>,
     /// The maps and grids that the sky was made from.
     assets: Watch,
@@ -110,7 +110,8 @@ impl Editor {
         if !context.input(|input| input.pointer.any_down()) && !context.text_edit_focused() {
             self.document.settle();
         }
-        if self.prepared.as_ref() != Some(&self.document.scene) {
+        // A fault may be a missing file, which can turn up at any time.
+        if self.fault.is_some() || self.prepared.as_ref() != Some(&self.document.scene) {
             self.fault = self.sky.update(&self.document.scene).err().map(|error| error.to_string());
             self.prepared = Some(self.document.scene.clone());
         }

@@ -2,6 +2,7 @@
 
 mod accuracy;
 mod air;
+mod clean_pictures;
 mod command_line;
 mod docs;
 mod embedding;

@@ -88,6 +88,23 @@ fn flight_turns_edits_and_cuts_leave_no_trails() {
 }
 
 #[test]
+fn a_dragged_slider_keeps_the_detail_that_a_first_frame_lacks() {
+    let mut scene = narrow("fair");
+    let mut view = View::new(&scene, wgpu::TextureFormat::Rgba8Unorm);
+    (0..48).for_each(|_| view.frame(&scene));
+    for _ in 0..4 {
+        scene.layers[0].density += 0.015;
+        view.frame(&scene);
+    }
+    let dragged = view.error(&scene);
+    // The same frame with the same light, in a view that has no history.
+    let settings = ViewportSettings::new(SIZE.0, SIZE.1, Quality::High);
+    let mut fresh = view.renderer.viewport(settings, wgpu::TextureFormat::Rgba8Unorm, Output::Display).unwrap();
+    GPU.run(|encoder| view.renderer.draw(encoder, &mut fresh, &view.target, None)).unwrap();
+    assert!(dragged < 0.7 * view.error(&scene), "{dragged} {}", view.error(&scene));
+}
+
+#[test]
 fn bad_sizes_and_scenes_are_errors_that_leave_the_renderer_working() {
     let mut renderer = renderer();
     for (width, height) in [(0, 10), (100_000, 10)] {

@@ -8,18 +8,18 @@ import package::lighting::air_shade::{AirLights, add_stretch, air_shade, shade_r
 import package::lighting::shade_grid::{node_ray, on_side};
 import package::maths::curved_ray::{CurvedRay, curved_ray, ray_ground};
 import package::maths::functions::storable;
-import package::rust::{FAR, LENS_PLANAR, Lens, PI, Rays, SHADE_SLICES, SHADE_STEPS};
+import package::rust::{FAR, LENS_PLANAR, Lens, Rays, SHADE_SLICES, SHADE_STEPS};
 
 @if(!STORAGE_FOR_UNIFORMS) @group(2) @binding(0) var<uniform> rays: Rays;
 @if(STORAGE_FOR_UNIFORMS) @group(2) @binding(0) var<storage> rays: Rays;
 @group(2) @binding(1) var shade_out: texture_storage_2d_array<rgba16float, write>;
 
-// Whether any ray between a node and its neighbours can be on that node's side of the horizon.
+// Whether any ray between a node and its neighbours can be on that node's side of the horizon. Only a perspective view
+// leaves any out: a host keeps its panorama's grid for some frames, over which the horizon may move.
 fn is_needed(lens: Lens, cells: vec2f, view: CameraRay, ray: CurvedRay) -> bool {
-    let planar = lens.pixel_angle * length(vec2f(lens.width, lens.height) / cells);
-    let apart = select(PI / cells.y, planar, lens.kind == LENS_PLANAR);
-    let is_orthographic = any(lens.origin_up != vec3f(0.0));
-    return abs(ray.direction.y - view.direction.y) <= apart || is_orthographic;
+    let apart = 2.0 * length(vec2f(length(lens.right), length(lens.up)) / cells);
+    let is_perspective = lens.kind == LENS_PLANAR && apart > 0.0;
+    return !is_perspective || abs(ray.direction.y - view.direction.y) <= apart;
 }
 
 @compute @workgroup_size(8, 8)

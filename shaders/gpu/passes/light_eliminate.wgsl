@@ -6,7 +6,7 @@
 
 import package::bindings::{building_cascade, grid_level, hoist_uniforms, lighting};
 import package::gpu::light_job::{is_solved, job, job_column};
-import package::gpu::light_texels::{Packed, PackedOut, load_cell, load_ordinates, packed};
+import package::gpu::light_texels::{Packed, PackedOut, load_cell, load_ordinates, packed, partial_column};
 import package::lighting::light_cells::{Sources, source_moment};
 import package::lighting::light_grid::cell_centre;
 import package::lighting::lights::key_light;
@@ -84,7 +84,7 @@ fn eliminate(cell: vec3u, colour: u32, balance: Balance, sunlight: f32, returned
         + (returned - balance.eased) * own.down + sunlight * vec4f(1.0 - moment.y, moment.x, moment.z, 0.0);
     let up = (entering + gained_up) / balance.outflow;
     let down = ((1.0 - balance.through_top) * up + gained_down) / balance.remainder;
-    textureStore(partial_out, vec2u(cell.x / 2u, cell.y), PARTIAL_SLICES * cell.z + colour, packed(up, down));
+    textureStore(partial_out, partial_column(cell.xy), PARTIAL_SLICES * cell.z + colour, packed(up, down));
     return balance.through_top * (balance.up_per_down * down + up);
 }
 
@@ -126,7 +126,7 @@ fn eliminate_column(at: vec2u, coupled: bool) {
         let above = balance.through_top / balance.remainder;
         // These shares can be so near 1 that a half float would lose light.
         let shares = vec4u(pack2x16unorm(link.xy), pack2x16unorm(link.zw), pack2x16unorm(above.xy), pack2x16unorm(above.zw));
-        textureStore(partial_out, vec2u(at.x / 2u, at.y), PARTIAL_SLICES * level + 3u, shares);
+        textureStore(partial_out, partial_column(at), PARTIAL_SLICES * level + 3u, shares);
         mirror = balance.through_top * link * above + (1.0 - balance.through_top);
     }
 }
