@@ -68,13 +68,13 @@ impl Edges {
 mod tests {
     use super::*;
     use crate::camera::lens::Lens;
-    use crate::scene::Camera;
+    use crate::scene::{Camera, Scene};
 
     #[test]
     fn a_turn_uncovers_a_strip_on_its_own_side_unless_it_is_too_quick() {
         let strips = |heading: f64, pitch: f64| {
             let lens = |heading, pitch| {
-                Lens::new(&Camera { heading, pitch, fov: 45.0, ..Camera::default() }, UVec2::new(1920, 1080))
+                Lens::new(&Camera { heading, pitch, fov: 45.0, ..Scene::default().camera }, UVec2::new(1920, 1080))
             };
             let rays = Rays { lens: lens(10.0 + heading, pitch), ..Rays::default() };
             let frame = Frame { previous_from_now: lens(10.0, 0.0).image_from_point(), rays, ..Frame::default() };

@@ -19,7 +19,7 @@ const CUT_LAG: f64 = 40.0;
 const CUT_TURN: f32 = 0.2;
 const CUT_LEVELS: usize = 2;
 /// The finest cascade that a software device builds at a cut. The rest of the work follows in a few frames.
-const FINEST_IN_SOFTWARE: u32 = 1;
+const FINEST_IN_SOFTWARE: u32 = 2;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stage {
@@ -52,8 +52,7 @@ fn cycle(grid: &LightGrid, finest: u32, rough: bool) -> Vec<Step> {
     let cascade = |cascade: u32| {
         let mut sweeps = sweeps(cascade);
         if rough {
-            // The sweeps of a cascade's middle are for the next one to start from.
-            sweeps.retain(|&sweep| sweep == Sweep::Alone || (sweep == Sweep::Middle && finest == 0));
+            sweeps.retain(|&sweep| sweep != Sweep::Whole);
             sweeps.push(Sweep::Whole);
         }
         let relaxing = sweeps.into_iter().flat_map(|sweep| [0, 1].map(|parity| Stage::Relax { parity, sweep }));
