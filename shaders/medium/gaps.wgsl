@@ -37,9 +37,9 @@ struct Scouted {
     depth: f32,
 }
 
-// The ends of the gaps in one slab, and 0 for the rest.
-fn gap_ends_in(gaps: Gaps, slab: u32) -> vec4f {
-    return select(vec4f(0.0), gaps.ends, ((vec4u(gaps.slabs) >> BYTE_SHIFTS) & vec4u(255u)) == vec4u(slab));
+// Which of the gaps are in a slab.
+fn gaps_in(gaps: Gaps, slab: u32) -> vec4<bool> {
+    return ((vec4u(gaps.slabs) >> BYTE_SHIFTS) & vec4u(255u)) == vec4u(slab);
 }
 
 // Puts a gap in place of the one that saves least, if it saves more.

@@ -7,7 +7,7 @@ import package::bindings::{SEPARATE_GENERA, medium};
 import package::camera::lens::footprint_at;
 import package::maths::curved_ray::{CurvedRay, ray_climb, ray_point};
 import package::maths::functions::BYTE_SHIFTS;
-import package::medium::gaps::gap_ends_in;
+import package::medium::gaps::gaps_in;
 import package::medium::mask::UNMASKED;
 import package::medium::shapes::genus::genus_shape;
 import package::medium::shapes::sample::{ShapeSample, footprint_along, mean_ramp, shape_density};
@@ -174,7 +174,7 @@ fn skip_from(stepper: Stepper, here: SlabSample, t: f32, standoff: f32, depth: f
 fn cross_volumes(stepper: Stepper, march: ptr<function, OpacityMarch>, crossing: Crossing, limit: f32, plain: bool) {
     let slab = crossing.slab;
     let span = crossing.span;
-    let gap_ends = gap_ends_in(stepper.gaps, crossing.index);
+    let own_gaps = gaps_in(stepper.gaps, crossing.index);
     let lattice = lattice_over(span, slab.standoff, stepper.growth, SHORT_SPAN / stepper.growth, stepper.dither.x);
     let only = firstTrailingBit(slab.members) % LAYER_SLOTS;
     let cloud = medium.clouds[only];
@@ -206,7 +206,7 @@ fn cross_volumes(stepper: Stepper, march: ptr<function, OpacityMarch>, crossing:
         start = t;
         before = here.sum;
         var ahead = t + skip_from(stepper, here, t, slab.standoff, march.depth);
-        let gaps = select(vec4f(0.0), gap_ends, stepper.gaps.starts <= vec4f(ahead));
+        let gaps = select(vec4f(0.0), stepper.gaps.ends, own_gaps & (stepper.gaps.starts <= vec4f(ahead)));
         ahead = max(ahead, max(max(gaps.x, gaps.y), max(gaps.z, gaps.w)) * f32(shape_density(here.sum) <= 0.0));
         let skipped = lattice_index(lattice, ahead);
         index = max(index + 1.0, floor(skipped + SKIP_ROUNDING * stepper.relaxation * f32(here.sum.heuristic_step > 0.0)));
