@@ -4,7 +4,7 @@ use crate::maths::functions::PI;
 use crate::maths::geometry::{Ray, direction};
 use crate::maths::layout::{shared_constants, shared_struct};
 use crate::scene::{Camera, Projection};
-use glam::{DVec3, Mat4, UVec2, Vec2, Vec3};
+use glam::{DVec3, Mat4, UVec2, Vec2, Vec3, Vec4};
 use std::f32::consts::FRAC_PI_2;
 
 shared_constants! {
@@ -50,6 +50,11 @@ pub struct CameraRay {
 /// The size of the whole image: a cubemap's six faces lie side by side.
 pub fn image_size(camera: &Camera, size: UVec2) -> UVec2 {
     if camera.projection == Projection::Cubemap { size.saturating_mul(UVec2::new(6, 1)) } else { size }
+}
+
+/// The place in an image of `size` pixels that [`Lens::image_from_point`] has taken a point to.
+pub fn pixel_from_clip(clip: Vec4, size: Vec2) -> Vec2 {
+    (Vec2::new(clip.x, -clip.y) / clip.w + 1.0) * 0.5 * size
 }
 
 /// KTX2's faces, +X -X +Y -Y +Z -Z, with its left-handed z turned into ours.
@@ -157,6 +162,6 @@ impl Camera {
     pub fn project(&self, point: DVec3, size: Vec2) -> Option<Vec2> {
         let lens = Some(Lens::new(self, size.as_uvec2().max(UVec2::ONE))).filter(|lens| lens.kind == LENS_PLANAR)?;
         let seen = lens.image_from_point() * (point - self.position.with_y(0.0)).as_vec3().extend(1.0);
-        (seen.z > 0.1).then(|| (Vec2::new(seen.x, -seen.y) / seen.w + 1.0) * 0.5 * size)
+        (seen.z > 0.1).then(|| pixel_from_clip(seen, size))
     }
 }

@@ -46,6 +46,8 @@ pub(crate) struct Budget {
     pub grain: f32,
     /// In real time, one pixel of a square this wide is marched each frame.
     pub block: u32,
+    /// Whether sky that a turn brings into view gets a ray for every pixel.
+    pub marches_new_sky: bool,
     render_scale: f32,
 }
 
@@ -60,6 +62,7 @@ impl Quality {
             mask_rays: 1,
             grain: 1.8,
             block: 4,
+            marches_new_sky: false,
             render_scale: 0.6,
         };
         let high = Budget {
@@ -68,14 +71,20 @@ impl Quality {
             most_rays: 17,
             mask_rays: 5,
             grain: 0.45,
+            marches_new_sky: true,
             render_scale: 1.0,
             ..low
         };
         match self {
             Self::Low => low,
-            Self::Medium => {
-                Budget { moving: steps(0.007, 0.68), still: steps(0.005, 0.48), most_rays: 9, render_scale: 0.8, ..low }
-            }
+            Self::Medium => Budget {
+                moving: steps(0.007, 0.68),
+                still: steps(0.005, 0.48),
+                most_rays: 9,
+                marches_new_sky: true,
+                render_scale: 0.8,
+                ..low
+            },
             Self::High => high,
             Self::Ultra => Budget {
                 moving: steps(0.004, 0.25),

@@ -5,12 +5,15 @@ use super::ray_images::RayImages;
 use super::recorder::Recorder;
 use super::resources::Image;
 use super::uniforms::{Frame, Rays};
+use crate::camera::lens::pixel_from_clip;
 use crate::frame::picture::Tile;
 use crate::maths::layout::shader_bytes;
-use glam::{UVec2, UVec3, Vec2, Vec2Swizzles, Vec4Swizzles};
+use glam::{UVec2, UVec3, Vec2, Vec2Swizzles};
 
 /// The widest strip that is marched, over the image's width or height. It adds a quarter to a frame's rays at `high`.
 const WIDEST_SHARE: f32 = 1.0 / 64.0;
+/// A strip of fewer pixels than this holds no pixel's centre.
+const THINNEST: f32 = 0.5;
 /// A strip has these pixels more, since reconstruction drops the history of whole cells.
 const CELL_MARGIN: f32 = 2.0;
 
@@ -26,14 +29,14 @@ fn new_strip(frame: &Frame, axis: usize) -> Option<Tile> {
     // The pixels by which far sky at a corner of the image lay past that corner's edge.
     let overhang = |corner: Vec2| {
         let seen = frame.previous_from_now * lens.camera_ray(corner * size).direction.extend(0.0);
-        let previous = 0.5 + seen.xy() / seen.w * Vec2::new(0.5, -0.5);
-        if seen.w > 0.0 { ((previous - corner) * size * (2.0 * corner - 1.0))[axis] } else { 0.0 }
+        let moved = pixel_from_clip(seen, size) - corner * size;
+        if seen.w > 0.0 { (moved * (2.0 * corner - 1.0))[axis] } else { 0.0 }
     };
     // A turn about the other axis swings the corners opposite ways, and uncovers no whole strip.
     let [near, far] = [0.0, 1.0].map(|end| {
         [Vec2::new(end, 0.0), Vec2::new(end, 1.0)].map(|corner| overhang(if axis == 0 { corner } else { corner.yx() }))
     });
-    let (is_far, ends) = [(false, near), (true, far)].into_iter().find(|(_, ends)| ends[0].min(ends[1]) > 0.5)?;
+    let (is_far, ends) = [(false, near), (true, far)].into_iter().find(|(_, ends)| ends[0].min(ends[1]) > THINNEST)?;
     let (whole, width) = (size.as_uvec2(), (ends[0].max(ends[1]) + CELL_MARGIN).ceil() as u32);
     let mut strip = Tile { corner: UVec2::ZERO, size: whole };
     strip.size[axis] = Some(width).filter(|&width| width <= widest(whole)[axis])?;

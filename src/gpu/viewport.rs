@@ -74,7 +74,7 @@ struct Buffers {
     size: UVec2,
     count: UVec2,
     marched: RayImages,
-    /// None at the lowest quality, which cannot spare the rays.
+    /// None at a quality that cannot spare the rays.
     edges: Option<Edges>,
     history: History,
     present: [Bound; 2],
@@ -99,7 +99,7 @@ impl Buffers {
                 .depth
                 .as_ref()
                 .map(|depth| DepthBuffers::new(renderer, frame, &marched, &history, size, depth)),
-            edges: (settings.quality != Quality::Low).then(|| Edges::new(device, size, &marched)),
+            edges: settings.quality.budget().marches_new_sky.then(|| Edges::new(device, size, &marched)),
             size,
             count,
             marched,

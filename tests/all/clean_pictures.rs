@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use cloudmarch::glam::{UVec3, Vec3};
-use cloudmarch::{Assets, Difference, Grid, Pass, Picture, Quality, Scene, Sky, Still};
+use cloudmarch::{Assets, Difference, Grid, Pass, Picture, Quality, Renderer, Scene, Sky, Still};
 
 /// The root mean square by which displayed pixels differ from the mean of their four neighbours, out of 255.
 fn roughness(picture: &Picture) -> f32 {
@@ -64,7 +64,8 @@ fn frames_share_their_light_only_while_it_suits_them_and_in_any_order() {
         scene.sun.elevation -= f64::from(number.saturating_sub(40));
         scene
     };
-    let (mut renderer, still) = (renderer(), Still::new(48, 27));
+    // Timing cannot be switched off again, so this is not the shared renderer.
+    let (mut renderer, still) = (Renderer::new(&GPU.device, &GPU.queue, &windy).unwrap(), Still::new(48, 27));
     let timed = renderer.time_passes();
     let mut frame = |number| {
         let picture = renderer.frame(at, number, &still, &mut go_on).unwrap();

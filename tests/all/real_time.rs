@@ -30,6 +30,13 @@ impl View {
         .unwrap();
     }
 
+    /// Draws the last frame again, with the same light, in a new viewport.
+    fn frame_with_no_history(&mut self) {
+        let settings = ViewportSettings::new(SIZE.0, SIZE.1, Quality::High);
+        let mut fresh = self.renderer.viewport(settings, self.target.texture().format(), Output::Display).unwrap();
+        GPU.run(|encoder| self.renderer.draw(encoder, &mut fresh, &self.target, None)).unwrap();
+    }
+
     /// The mean error of the last frame's colour, out of 255.
     fn error(&self, scene: &Scene) -> f32 {
         let still = on_gpu(scene, Still { quality: Quality::Ultra, ..Still::new(SIZE.0, SIZE.1) });
@@ -97,11 +104,26 @@ fn a_dragged_slider_keeps_the_detail_that_a_first_frame_lacks() {
         view.frame(&scene);
     }
     let dragged = view.error(&scene);
-    // The same frame with the same light, in a view that has no history.
-    let settings = ViewportSettings::new(SIZE.0, SIZE.1, Quality::High);
-    let mut fresh = view.renderer.viewport(settings, wgpu::TextureFormat::Rgba8Unorm, Output::Display).unwrap();
-    GPU.run(|encoder| view.renderer.draw(encoder, &mut fresh, &view.target, None)).unwrap();
+    view.frame_with_no_history();
     assert!(dragged < 0.7 * view.error(&scene), "{dragged} {}", view.error(&scene));
+}
+
+#[test]
+fn sky_that_a_turn_brings_into_view_is_sharp_at_once() {
+    // The turn uncovers about four pixels at the right.
+    const STRIP: u32 = 4;
+    let mut scene = narrow("mackerel");
+    let mut view = View::new(&scene, wgpu::TextureFormat::Rgba8Unorm);
+    (0..8).for_each(|_| view.frame(&scene));
+    scene.camera.heading += 0.4;
+    view.frame(&scene);
+    let strip =
+        |image: &image::RgbaImage| image::imageops::crop_imm(image, SIZE.0 - STRIP, 0, STRIP, SIZE.1).to_image();
+    let still = strip(&on_gpu(&scene, Still::new(SIZE.0, SIZE.1)).to_rgba8());
+    let error = |view: &View| byte_difference(&strip(&GPU.read_texture(view.target.texture()).unwrap()), &still);
+    let turned = error(&view);
+    view.frame_with_no_history();
+    assert!(turned < 0.5 * error(&view), "{turned} {}", error(&view));
 }
 
 #[test]
