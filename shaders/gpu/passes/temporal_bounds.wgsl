@@ -10,7 +10,7 @@ import package::rust::{Frame, HALF_LIMIT, LENS_PLANAR};
 // The share of the range of colours by which the image may pass it.
 const BOUNDS_SLACK = 0.3;
 // Beside a bright edge that would reach black, so it goes no lower than this share of the darkest.
-const DARKEST_SHARE = 0.8;
+const DARKEST_SHARE = 0.97;
 // The frames of history that can be trusted, times the pixels of parallax in each.
 const TRUSTED_PARALLAX = 6.0;
 const MOST_FRAMES = 100.0;
